@@ -1,0 +1,31 @@
+/* Small helpers for strings and arrays that GLib lacks. The caller frees every result. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* Loop over a GPtrArray of pointers to Type, none of which is NULL. */
+#define array_each(Type, item, array)                                                              \
+	for (Type * item, **item##_at = (Type **)(array)->pdata;                                   \
+	     item##_at && item##_at < (Type **)(array)->pdata + (array)->len &&                    \
+	     (item = *item##_at);                                                                  \
+	     item##_at++)
+
+/* A NULL-terminated list of strings, in place. */
+#define STRINGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* Equality that is false if either is NULL. */
+bool text_is(const char *text, const char *other);
+
+/* True if text, which may be NULL, is one of the NULL-terminated choices. */
+bool text_in(const char *text, const char *const *choices);
+
+/*
+ * Text that is safe to show on a terminal: valid UTF-8 on one line, white space folded, colour
+ * codes dropped, other control characters escaped, and cut to max_chars with an ellipsis.
+ */
+char *text_one_line(const char *text, int max_chars);
+
+/* The SHA-256 of text, in hexadecimal. */
+char *text_hash(const char *text, size_t length);

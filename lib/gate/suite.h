@@ -1,0 +1,12 @@
+/* What the project's own tests already catch. */
+#pragma once
+
+#include "gate/subject.h"
+#include "toolchain/session.h"
+
+/*
+ * Set caught[id] for each mutant that makes one of the project's passing tests fail. Mutants with
+ * skip[id] are not tried. Both arrays have room for every id. The answer is cached by content.
+ */
+bool suite_find_caught(Session *session, const Subject *subject, const bool *skip, bool *caught,
+		       GError **error);

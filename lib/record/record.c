@@ -1,0 +1,117 @@
+#include "record/record.h"
+
+#include "base/file.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+cJSON *record_new(const char *kind, const char *id)
+{
+	cJSON *record = cJSON_CreateObject();
+
+	json_set_number(record, "v", RECORD_VERSION);
+	json_set_str(record, "kind", kind);
+	json_set_str(record, "id", id);
+	json_set_number(record, "attempt", 0);
+	return record;
+}
+
+static bool check_envelope(const cJSON *record, GError **error)
+{
+	if (!cJSON_IsObject(record))
+		return fail(error, REASON_BAD_TASK, "expected a JSON object");
+	if (json_get(record, "v") && json_number(record, "v", 0) != RECORD_VERSION)
+		return fail(error, REASON_BAD_TASK,
+			    "\"v\" is not %d; use the sidecrew that wrote this record",
+			    RECORD_VERSION);
+	return true;
+}
+
+cJSON *record_parse(const Lines *lines, const Line *line, GError **error)
+{
+	g_autoptr(cJSON) record = NULL;
+
+	if (line->text && strspn(line->text, " \t\r") == line->length)
+		return NULL;
+	if (line->text)
+		record = json_parse(line->text, line->length, error);
+	else
+		fail(error, REASON_TOO_LARGE,
+		     "it is over the limit of %d MiB; send less in a record", LINE_MAX_BYTES >> 20);
+	if (record && check_envelope(record, error))
+		return g_steal_pointer(&record);
+	g_prefix_error(error, "cannot parse input line %ld: ", lines->number);
+	return NULL;
+}
+
+void record_write(const cJSON *record)
+{
+	g_autofree char *line = json_print(record);
+	size_t length = strlen(line);
+
+	line[length] = '\n';
+	if (!fd_write(STDOUT_FILENO, line, length + 1))
+		die(EXIT_UNMEASURED, "cannot write a record: %s", g_strerror(errno));
+}
+
+bool record_is_stopped(const cJSON *record)
+{
+	const cJSON *stopped = json_get(record, "stopped");
+
+	return stopped && !cJSON_IsNull(stopped);
+}
+
+void record_stop(cJSON *record, Reason reason, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_autofree char *message = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	cJSON *stopped = json_set(record, "stopped", cJSON_CreateObject());
+
+	json_set_str(stopped, "stage", g_get_prgname());
+	json_set_str(stopped, "reason", reason_word(reason));
+	json_set_str(stopped, "message", message);
+}
+
+void record_stop_error(cJSON *record, const GError *error)
+{
+	record_stop(record, error_reason(error), "%s", error->message);
+}
+
+const char *record_test_path(const cJSON *record)
+{
+	return json_str(json_first(json_get(record, "candidate.files")), "path");
+}
+
+const char *record_test_text(const cJSON *record)
+{
+	return json_str(json_first(json_get(record, "candidate.files")), "text");
+}
+
+GPtrArray *record_files(const cJSON *record)
+{
+	GPtrArray *files = text_files_new();
+
+	json_each (file, json_get(record, "candidate.files"))
+		if (json_str(file, "path") && json_str(file, "text"))
+			text_files_put(files, json_str(file, "path"), json_str(file, "text"));
+	return files;
+}
+
+void record_keep_log(const cJSON *record, cJSON *evidence, const char *text)
+{
+	const char *run = g_getenv("SIDECREW_RUN");
+	const char *id = json_str(record, "id");
+
+	if (!run || !id || !*text)
+		return;
+	g_autofree char *hash = text_hash(id, strlen(id));
+	g_autofree char *path = g_strdup_printf("%s/log/%.12s.%d.%s.log", run, hash,
+						json_int(record, "attempt", 0), g_get_prgname());
+
+	if (file_write(path, text, NULL))
+		json_set_str(evidence, "log", path);
+}

@@ -1,0 +1,44 @@
+/* The JSON object that grows as it moves down the pipe. sidecrew-record(5) lists its fields. */
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/lines.h"
+
+enum {
+	RECORD_VERSION = 1
+};
+
+/* A record with v, kind, id and attempt 0. The caller owns it. */
+cJSON *record_new(const char *kind, const char *id);
+
+/*
+ * Parse the line that `lines` just gave. A blank one gives NULL and no error; a malformed one gives
+ * NULL and an error that names its number.
+ */
+cJSON *record_parse(const Lines *lines, const Line *line, GError **error);
+
+/* Write one line to stdout in a single call. Exits if that fails. */
+void record_write(const cJSON *record);
+
+bool record_is_stopped(const cJSON *record);
+
+/*
+ * Set `stopped`, with this program as the stage, so that later stages leave the record alone and
+ * sc-verdict reports it. The message tells a person what to mend; it may span lines.
+ */
+void record_stop(cJSON *record, Reason reason, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void record_stop_error(cJSON *record, const GError *error);
+
+/* The path and text of the candidate's test file, which is its first. NULL if it has none. */
+const char *record_test_path(const cJSON *record);
+const char *record_test_text(const cJSON *record);
+
+/* The candidate's files, as an array of TextFile that the caller owns. */
+GPtrArray *record_files(const cJSON *record);
+
+/*
+ * Keep a tool's full output in $SIDECREW_RUN/log and name that file in evidence.log. Outside a run
+ * nothing is kept.
+ */
+void record_keep_log(const cJSON *record, cJSON *evidence, const char *text);

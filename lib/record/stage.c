@@ -1,0 +1,85 @@
+#include "record/stage.h"
+
+#include "base/text.h"
+
+#include <unistd.h>
+
+enum {
+	SILENCE_MS = 5,
+	MAX_BATCH_BYTES = 16 << 20,
+};
+
+static struct {
+	GPtrArray *records;
+	bool released[STAGE_MAX_BATCH];
+	guint written;
+} current;
+
+void stage_release(const cJSON *record)
+{
+	guint index;
+
+	if (!current.records || !g_ptr_array_find(current.records, record, &index))
+		return;
+	current.released[index] = true;
+	while (current.written < current.records->len && current.released[current.written])
+		record_write(current.records->pdata[current.written++]);
+}
+
+static GPtrArray *read_batch(Lines *input, guint most, bool *malformed)
+{
+	GPtrArray *records = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
+	size_t bytes = 0;
+	Line line;
+
+	while (records->len < most && bytes < MAX_BATCH_BYTES &&
+	       lines_next(input, records->len ? SILENCE_MS : -1, &line)) {
+		g_autoptr(GError) error = NULL;
+		cJSON *record = record_parse(input, &line, &error);
+
+		if (record) {
+			g_ptr_array_add(records, record);
+			bytes += line.length;
+		} else if (error) {
+			complain("%s", error->message);
+			*malformed = true;
+		}
+	}
+	return records;
+}
+
+static void serve(const Stage *stage, GPtrArray *records)
+{
+	g_autoptr(GPtrArray) live = g_ptr_array_new();
+
+	memset(&current, 0, sizeof current);
+	current.records = records;
+	array_each (cJSON, record, records) {
+		if (stage->sees_stopped || !record_is_stopped(record))
+			g_ptr_array_add(live, record);
+		else
+			stage_release(record);
+	}
+	if (live->len && stage->batch)
+		stage->batch(live, stage->data);
+	else if (live->len)
+		stage->each(live->pdata[0], stage->data);
+	array_each (cJSON, record, records)
+		stage_release(record);
+	current.records = NULL;
+}
+
+int stage_run(const Stage *stage)
+{
+	g_auto(Lines) input = lines_open(STDIN_FILENO);
+	bool malformed = false;
+
+	for (;;) {
+		g_autoptr(GPtrArray) records =
+			read_batch(&input, stage->batch ? STAGE_MAX_BATCH : 1, &malformed);
+
+		if (records->len == 0)
+			return malformed ? EXIT_USAGE : EXIT_DONE;
+		serve(stage, records);
+	}
+}

@@ -1,0 +1,33 @@
+/* The loop that every filter shares: read records, hand them to a callback, write them in order. */
+#pragma once
+
+#include "record/record.h"
+
+enum {
+	STAGE_MAX_BATCH = 64
+};
+
+/* Give `each` or `batch`. Neither is shown a stopped record, unless `sees_stopped` is set. */
+typedef struct {
+	/* Called for one record, which is written as soon as it returns. */
+	void (*each)(cJSON *record, void *data);
+
+	/*
+	 * Called for the records that arrived together: a stage waits for one, then takes what
+	 * comes before a short silence or a full batch. It may call stage_release() as it finishes
+	 * them.
+	 */
+	void (*batch)(GPtrArray *records, void *data);
+
+	bool sees_stopped;
+	void *data;
+} Stage;
+
+/* Serve stdin to its end. Returns EXIT_USAGE if a line was malformed, else EXIT_DONE. */
+int stage_run(const Stage *stage);
+
+/*
+ * Inside `batch`: say that a record is finished, so that it is written as soon as all before it
+ * are. It stays readable until the callback returns.
+ */
+void stage_release(const cJSON *record);

@@ -1,0 +1,24 @@
+/* The import graph of a project, read from its syntax. Paths are relative to the project's root. */
+#pragma once
+
+#include "project/project.h"
+#include "syntax/source.h"
+
+/*
+ * The project files that `path` imports, directly or not, itself included, sorted. Each file is
+ * read once per process. The caller owns the array.
+ */
+GPtrArray *modules_reached(const Project *project, const char *path);
+
+/* The project's test files that reach `path`, nearest first. The caller owns the array. */
+GPtrArray *modules_tests_reaching(const Project *project, const char *path);
+
+/* True for a file that is named like a test and that no ordinary source file imports. */
+bool modules_is_test(const Project *project, const char *path);
+
+/*
+ * Follow the export `name` of the file at `path` through re-exports to where it is declared.
+ * The caller frees *file and *local, its name there. False if it leaves the project.
+ */
+bool modules_find_export(const Project *project, const char *path, const char *name, char **file,
+			 char **local);

@@ -1,0 +1,20 @@
+/* The worker that needs no model: it searches for inputs that tell a function from its mutants. */
+#pragma once
+
+#include "gate/subject.h"
+#include "toolchain/session.h"
+
+/* The tasks of one module, and what is worth catching in them. */
+typedef struct {
+	Session *session;
+	const Subject *subject;
+	GPtrArray *records; /* one per target, in the same order; some may be stopped already */
+	const bool *wanted; /* by mutant id: valid, and not caught by the project's own tests */
+	unsigned seed;
+} Assignment;
+
+/*
+ * Give each record that is not stopped a `candidate`, or stop it with the reason. Either way it may
+ * gain `possible_bugs`. The same assignment gives the same bytes.
+ */
+void builtin_write_tests(const Assignment *assignment);
