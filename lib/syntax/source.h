@@ -6,18 +6,23 @@
 #include <stdint.h>
 #include <tree_sitter/api.h>
 
+enum {
+	SOURCE_MAX_DEPTH = 1000 /* of a function's syntax tree; a deeper one is unreadable */
+};
+
 typedef struct {
 	char *path; /* as given; its ending picks the grammar */
 	char *text; /* byte for byte */
 	size_t length;
 	TSTree *tree;
+	GArray *landmarks;              /* for source_position() */
 	GPtrArray *functions, *imports; /* filled on first use: call the functions below */
 } Source;
 
 typedef enum {
-	FUNCTION_PLAIN, /* a declaration, or a function or arrow bound to a name */
-	FUNCTION_METHOD,
-	FUNCTION_STATIC,
+	FUNCTION_PLAIN,  /* a declaration, or a function or arrow bound to a name */
+	FUNCTION_METHOD, /* called on an instance */
+	FUNCTION_STATIC, /* called on its owner: a class, an object or a namespace */
 	FUNCTION_GETTER,
 	FUNCTION_SETTER,
 	FUNCTION_CONSTRUCTOR,
@@ -26,13 +31,19 @@ typedef enum {
 
 typedef struct {
 	const Source *source;
-	char *name;   /* unique in its file: "slug", "Cart.total", "Cart.constructor", "default" */
-	char *owner;  /* the class or object that holds it, or NULL */
+	/*
+	 * Unique in its file: "slug", "Cart.total", "Cart.constructor", "default". The second of a
+	 * name, such as a setter after its getter, is "Cart.total~2".
+	 */
+	char *name;
+	char *owner;  /* the class, object or namespace that holds it ("Geo.Point"), or NULL */
 	char *member; /* its own name, without the owner */
 	FunctionKind kind;
-	/* What it, or its owner, is exported as: a name, "default", "module.exports", or NULL. */
+	/* What it, or its outermost owner, is exported as: a name, "default", "module.exports", or
+	 * NULL. */
 	char *export_name;
-	bool is_private; /* a private or protected member */
+	bool is_private; /* a private or protected member, or one that its namespace keeps */
+	bool is_static;  /* reached through its owner, without an instance */
 	bool is_async;
 	bool unreadable;     /* the grammar could not read all of it */
 	TSNode node;         /* the function itself; for FUNCTION_FACTORY_MADE, the call */
@@ -56,6 +67,11 @@ typedef struct {
 	uint32_t line;
 } Import;
 
+/* Both count from 1. Columns count UTF-16 units, and a byte order mark takes none. */
+typedef struct {
+	uint32_t line, column;
+} Position;
+
 /* True if path has the ending of a source file: not a declaration file. */
 bool source_is_supported(const char *path);
 
@@ -70,6 +86,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 
 /* The line of the first thing that the grammar could not read, or 0. */
 uint32_t source_first_error(const Source *source);
+
+Position source_position(const Source *source, uint32_t offset);
 
 /* Top-level functions and members, exported or not, in order. They belong to the source. */
 const GPtrArray *source_functions(Source *source);
