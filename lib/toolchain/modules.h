@@ -16,9 +16,14 @@ GPtrArray *modules_tests_reaching(const Project *project, const char *path);
 /* True for a file that is named like a test and that no ordinary source file imports. */
 bool modules_is_test(const Project *project, const char *path);
 
+/* True if the path marks a test, or a helper, fixture or mock that only serves tests. */
+bool modules_serves_tests(const char *path);
+
 /*
  * Follow the export `name` of the file at `path` through re-exports to where it is declared.
- * The caller frees *file and *local, its name there. False if it leaves the project.
+ * The caller frees *file and *local, its name there: "default" for a default export with no name of
+ * its own, and "*" where the export is the whole of *file. `module.exports = x` counts as the
+ * default export. False if there is no such export, or it leaves the project.
  */
 bool modules_find_export(const Project *project, const char *path, const char *name, char **file,
 			 char **local);
