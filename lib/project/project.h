@@ -19,11 +19,16 @@ typedef struct {
 	Runner runner;
 	char *runner_dir; /* its package's folder; NULL for RUNNER_NODE */
 	char *runner_version;
-	char **runner_args; /* the test script's own, such as --config FILE, without "run" */
+	char **runner_args; /* the test script's own that matter, one word each: --config=FILE */
 	char **node_args;   /* what that script gives Node, such as --experimental-vm-modules */
 	char **env;         /* NAME=VALUE that it sets, directly or from a dotenv file */
 	char **read_only;   /* what tools need outside the workspace: Node's prefix, link targets */
 	int heap_mb;        /* a --max-old-space-size in its scripts or NODE_OPTIONS, or 0 */
+	/*
+	 * A command of the test script whose effect is not reproduced, in backticks and fit to
+	 * show; or NULL. A test that fails may then have failed for want of it.
+	 */
+	char *unreproduced;
 
 	char *compiler_dir; /* the typescript package's folder, or NULL */
 	char *compiler_version;
@@ -58,6 +63,14 @@ char *project_path(const Project *project, const char *relative, GError **error)
  * root. The array belongs to the project.
  */
 const GPtrArray *project_files(const Project *project);
+
+/* The same for its declaration files (.d.ts). */
+const GPtrArray *project_declarations(const Project *project);
+
+/* By the name alone. A declaration file is TypeScript, and is not source. */
+bool path_is_source(const char *path);
+bool path_is_typescript(const char *path);
+bool path_is_declaration(const char *path);
 
 /* True if the name marks a test file: .test., .spec., .e2e-spec., __tests__ and the like. */
 bool path_is_test(const char *path);

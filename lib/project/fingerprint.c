@@ -1,0 +1,56 @@
+#include "project/fingerprint.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "project/files.h"
+
+#include <stdint.h>
+#include <sys/stat.h>
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+cJSON *fingerprint_take(const Project *project)
+{
+	g_autoptr(GPtrArray) files = files_list(project->workspace);
+	cJSON *fingerprint = cJSON_CreateObject();
+
+	array_each (char, file, files) {
+		g_autofree char *path = g_build_filename(project->workspace, file, NULL);
+		struct stat status;
+
+		if (lstat(path, &status) < 0)
+			continue;
+		g_autofree char *relative = path_relative(path, project->root);
+		g_autofree char *key = g_utf8_make_valid(relative, -1);
+		g_autofree char *stamp =
+			g_strdup_printf("%jd %jd.%09ld", (intmax_t)status.st_size,
+					(intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+
+		/* Not json_set(), which would search all the keys for each file. */
+		cJSON_AddStringToObject(fingerprint, key, stamp);
+	}
+	return fingerprint;
+}
+
+GPtrArray *fingerprint_changes(const cJSON *before, const cJSON *after)
+{
+	g_autoptr(GHashTable) differing = g_hash_table_new(g_str_hash, g_str_equal);
+	GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
+	GHashTableIter iterator;
+	void *path = NULL;
+
+	json_each (file, cJSON_IsObject(before) ? before : NULL)
+		g_hash_table_insert(differing, file->string, file->valuestring);
+	json_each (file, cJSON_IsObject(after) ? after : NULL)
+		if (text_is(g_hash_table_lookup(differing, file->string), file->valuestring))
+			g_hash_table_remove(differing, file->string);
+		else
+			g_hash_table_add(differing, file->string);
+	g_hash_table_iter_init(&iterator, differing);
+	while (g_hash_table_iter_next(&iterator, &path, NULL))
+		g_ptr_array_add(changes, g_strdup(path));
+	paths_sort(changes);
+	return changes;
+}

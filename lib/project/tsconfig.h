@@ -1,0 +1,29 @@
+/* A project's tsconfig files: what each says once `extends` is followed, and which governs a file.
+ */
+#pragma once
+
+#include "project/project.h"
+
+/* Paths are absolute. It lives as long as the process. */
+typedef struct {
+	char *path;
+	cJSON *options;   /* compilerOptions; baseUrl, rootDir and outDir are made absolute */
+	char *paths_base; /* the folder of the file that set `paths` */
+	char **files, **include, **exclude; /* each is NULL if no file sets it */
+	char **references;                  /* the config files that it refers to; never NULL */
+	GPtrArray *chain;                   /* its own path and that of each file that it extends */
+} Tsconfig;
+
+/* Fails if the file cannot be read. One that it extends and that is missing is left to tsc. */
+const Tsconfig *tsconfig_open(const char *path, GError **error);
+
+/* True if `files`, `include` and `exclude` take in this absolute path, which need not exist. */
+bool tsconfig_includes(const Tsconfig *config, const char *path);
+
+/*
+ * The config that includes `file`, else the one that includes `other` (which may be NULL), else the
+ * nearest. Both are relative to the project's root. References are followed, and for a test,
+ * tsconfig.spec.json and its like come first. NULL with no error if the project has none.
+ */
+const Tsconfig *tsconfig_governing(const Project *project, const char *file, const char *other,
+				   GError **error);
