@@ -1,0 +1,104 @@
+#include "base/file.h"
+#include "base/text.h"
+#include "jail/confine.h"
+
+#include <unistd.h>
+
+static const char *const system_folders[] = {
+	"/usr",   "/bin",    "/sbin",      "/lib",       "/lib32",
+	"/lib64", "/libx32", "/nix/store", "/gnu/store", NULL,
+};
+
+/* Not all of /etc, which holds keys and passwords that root can read. */
+static const char *const system_settings[] = {
+	"/etc/alternatives",
+	"/etc/fonts",
+	"/etc/group",
+	"/etc/hosts",
+	"/etc/ld.so.cache",
+	"/etc/localtime",
+	"/etc/nsswitch.conf",
+	"/etc/os-release",
+	"/etc/passwd",
+	"/etc/ssl/certs",
+	"/etc/ssl/openssl.cnf",
+	"/etc/timezone",
+	NULL,
+};
+
+/* `shown` gathers the paths that are already there, in which nothing more can be made. */
+static void show_system_path(GStrvBuilder *command, GPtrArray *shown, const char *path)
+{
+	g_autofree char *real = path_resolve(path);
+
+	/* A link stays one where it can: ICU reads the zone's name from /etc/localtime's target. */
+	if (path_within_any(real, shown)) {
+		g_autofree char *link = g_file_read_link(path, NULL);
+		bool direct = link && strstr(link, "/zoneinfo/");
+
+		g_strv_builder_add_many(command, "--symlink", direct ? link : real, path, NULL);
+	} else {
+		g_strv_builder_add_many(command, "--ro-bind-try", path, path, NULL);
+	}
+	g_ptr_array_add(shown, (char *)path);
+}
+
+static void bind_from_store(GStrvBuilder *command, const char *store, const char *part,
+			    const char *path)
+{
+	g_autofree char *source = g_build_filename(store, part, NULL);
+
+	g_strv_builder_add_many(command, "--bind", source, path, NULL);
+}
+
+static void show_aliases(GStrvBuilder *command, GPtrArray *shown, GHashTable *aliases)
+{
+	g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(aliases), (GCompareFunc)strcmp);
+
+	for (const GList *name = names; name; name = name->next)
+		if (!path_within_any(name->data, shown)) {
+			g_strv_builder_add_many(command, "--symlink",
+						g_hash_table_lookup(aliases, name->data),
+						name->data, NULL);
+			g_ptr_array_add(shown, name->data);
+		}
+}
+
+void confine_with_bubblewrap(GStrvBuilder *command, const Layout *layout, const char *store,
+			     const char *shared_dir)
+{
+	g_autoptr(GPtrArray) shown = g_ptr_array_new();
+
+	g_strv_builder_add_many(command, "--die-with-parent", "--unshare-pid", "--unshare-net",
+				"--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try",
+				"--hostname", "localhost", "--cap-drop", "ALL", NULL);
+	/* Root keeps only its power over files, which may be another user's. */
+	if (geteuid() == 0)
+		g_strv_builder_add_many(command, "--cap-add", "CAP_DAC_OVERRIDE", "--cap-add",
+					"CAP_FOWNER", NULL);
+	for (const char *const *path = system_folders; *path; path++)
+		show_system_path(command, shown, *path);
+	for (const char *const *path = system_settings; *path; path++)
+		show_system_path(command, shown, *path);
+	g_strv_builder_add_many(command, "--proc", "/proc", "--dev", "/dev", NULL);
+	bind_from_store(command, store, "shm", "/dev/shm");
+	bind_from_store(command, store, "tmp", CONFINED_TMP);
+	bind_from_store(command, store, "home", CONFINED_HOME);
+	array_each (char, path, layout->read_only)
+		if (!path_within_any(path, shown)) {
+			g_strv_builder_add_many(command, "--ro-bind", path, path, NULL);
+			g_ptr_array_add(shown, path);
+		}
+	array_each (char, layer, layout->layers) {
+		g_autofree char *part = g_strconcat("view", layer, NULL);
+
+		bind_from_store(command, store, part, layer);
+		g_ptr_array_add(shown, layer);
+	}
+	if (shared_dir)
+		g_strv_builder_add_many(command, "--ro-bind", shared_dir, shared_dir, NULL);
+	show_aliases(command, shown, layout->aliases);
+	/* Both are tmpfs of no set size. */
+	g_strv_builder_add_many(command, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir",
+				layout->dir, "--", NULL);
+}

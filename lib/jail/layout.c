@@ -1,0 +1,163 @@
+#include "jail/layout.h"
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "jail/masks.h"
+#include "jail/policy.h"
+
+#include <stdlib.h>
+
+bool path_within_any(const char *path, const GPtrArray *folders)
+{
+	array_each (char, folder, folders)
+		if (path_within(path, folder))
+			return true;
+	return false;
+}
+
+char *path_resolve(const char *path)
+{
+	g_autofree char *plain = g_canonicalize_filename(path, NULL);
+	g_autofree char *existing = g_strdup(plain);
+	char real[PATH_MAX];
+
+	while (!realpath(*existing ? existing : "/", real))
+		*strrchr(existing, '/') = '\0';
+	return g_build_filename(real, plain + strlen(existing), NULL);
+}
+
+static bool is_package_folder(const char *path)
+{
+	return g_str_has_suffix(path, "/node_modules") && g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static void show(Layout *layout, const char *path)
+{
+	g_autofree char *name = g_canonicalize_filename(path, NULL);
+	g_autofree char *real = path_resolve(name);
+
+	if (!g_file_test(real, G_FILE_TEST_EXISTS))
+		return;
+	if (!text_is(name, real))
+		g_hash_table_insert(layout->aliases, g_strdup(name), g_strdup(real));
+	if (path_within_any(real, layout->layers))
+		return;
+	bool writable = (is_package_folder(real) || is_package_folder(name)) &&
+			!path_within(layout->workspace, real);
+
+	g_ptr_array_add(writable ? layout->layers : layout->read_only, g_steal_pointer(&real));
+}
+
+/* Node installed as ~/bin/node has the home as its prefix, and that must not open the home. */
+static void show_needed(Layout *layout, const char *path)
+{
+	g_autofree char *home = path_resolve(g_get_home_dir());
+	g_autofree char *local = g_build_filename(home, ".local", NULL);
+	g_autofree char *real = path_resolve(path);
+
+	if (!path_within(local, real)) {
+		show(layout, path);
+		return;
+	}
+	for (const char *const *part = STRINGS("bin", "lib"); *part; part++) {
+		g_autofree char *below = g_build_filename(real, *part, NULL);
+
+		show(layout, below);
+	}
+}
+
+static bool expose(Layout *layout, const char *path, GError **error)
+{
+	g_autofree char *real = path_resolve(path);
+
+	if (!g_file_test(real, G_FILE_TEST_EXISTS))
+		return fail(error, REASON_NO_JAIL,
+			    "cannot expose '%s', which does not exist; mend or drop the --expose",
+			    path);
+	if (text_is(real, "/"))
+		return fail(
+			error, REASON_NO_JAIL,
+			"cannot expose the whole machine; name the folders that the tests need");
+	show(layout, path);
+	return true;
+}
+
+static bool is_masked(const Layout *layout, const char *path)
+{
+	GHashTableIter each;
+	void *masked;
+
+	g_hash_table_iter_init(&each, layout->masked);
+	while (g_hash_table_iter_next(&each, &masked, NULL))
+		if (path_within(path, masked))
+			return true;
+	return false;
+}
+
+/* Links within the view are followed, as tools follow them. A last one that leaves is replaced. */
+static char *landing_place(const Layout *layout, const char *relative)
+{
+	g_autofree char *path = g_canonicalize_filename(relative, layout->dir);
+	g_autofree char *real = path_resolve(path);
+
+	if (path_within_any(real, layout->layers))
+		return g_steal_pointer(&real);
+	g_autofree char *folder = g_path_get_dirname(path);
+	g_autofree char *real_folder = path_resolve(folder);
+
+	return g_build_filename(real_folder, strrchr(path, '/'), NULL);
+}
+
+static bool lay(Layout *layout, const TextFile *file, GError **error)
+{
+	g_autofree char *place = landing_place(layout, file->path);
+
+	if (g_path_is_absolute(file->path) || !path_within_any(place, layout->layers) ||
+	    is_masked(layout, place) || g_file_test(place, G_FILE_TEST_IS_DIR))
+		return fail(error, REASON_PATH_OUTSIDE_TASK,
+			    "'%s' is not a place for a file in the project; use a path inside it",
+			    file->path);
+	text_files_put(layout->files, place, file->text);
+	return true;
+}
+
+Layout *layout_new(const JailSpec *spec, GError **error)
+{
+	g_autoptr(Layout) layout = g_new(Layout, 1);
+
+	*layout = (Layout){
+		.workspace = g_strdup(spec->workspace),
+		.dir = g_strdup(spec->dir),
+		.layers = g_ptr_array_new_with_free_func(g_free),
+		.read_only = g_ptr_array_new_with_free_func(g_free),
+		.aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+		.masked = masks_find(spec->workspace, spec->dir),
+		.files = text_files_new(),
+	};
+	g_ptr_array_add(layout->layers, g_strdup(spec->workspace));
+	for (const char *const *path = spec->read_only; path && *path; path++)
+		show_needed(layout, *path);
+	for (const char *const *path = policy_exposed(); *path; path++)
+		if (!expose(layout, *path, error))
+			return NULL;
+	if (spec->files)
+		array_each (TextFile, file, spec->files)
+			if (!lay(layout, file, error))
+				return NULL;
+	return g_steal_pointer(&layout);
+}
+
+void layout_free(Layout *layout)
+{
+	if (!layout)
+		return;
+	g_free(layout->workspace);
+	g_free(layout->dir);
+	g_ptr_array_unref(layout->layers);
+	g_ptr_array_unref(layout->read_only);
+	g_hash_table_unref(layout->aliases);
+	g_hash_table_unref(layout->masked);
+	g_ptr_array_unref(layout->files);
+	g_free(layout);
+}

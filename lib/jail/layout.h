@@ -1,0 +1,27 @@
+/* What a jail is to show, worked out from its spec. Every path is absolute and canonical. */
+#pragma once
+
+#include "jail/jail.h"
+
+#include <stdbool.h>
+
+typedef struct {
+	char *workspace;
+	char *dir;
+	GPtrArray *layers; /* char: writable views; the workspace, then node_modules outside it */
+	GPtrArray *read_only; /* char: shown as they are */
+	GHashTable *aliases;  /* a name that the caller used, to the canonical path behind it */
+	GHashTable *masked;   /* the set of paths that the tool must not see */
+	GPtrArray *files;     /* TextFile, each within a layer */
+} Layout;
+
+/* Fails with REASON_PATH_OUTSIDE_TASK if a file would be laid outside the view. */
+Layout *layout_new(const JailSpec *spec, GError **error);
+void layout_free(Layout *layout);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
+
+/* True if path is one of the folders, or lies below one. */
+bool path_within_any(const char *path, const GPtrArray *folders);
+
+/* Follow links as far as path exists. The caller frees the result. */
+char *path_resolve(const char *path);

@@ -1,0 +1,242 @@
+#include "jail/warden.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "jail/namespace.h"
+#include "jail/tree.h"
+#include "jail/usage.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/select.h>
+#include <sys/socket.h>
+#include <sys/statvfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+	ROUND_MS = 100,
+	EXIT_NOT_SET_UP = 125,
+	DISMISSAL_S = 5,
+	LOWEST_SAFE_FD = 10, /* above those that the child is given by number */
+};
+
+typedef struct {
+	const WardenSpec *spec;
+	WardenReport *report;
+	int line;
+	gint64 look_below; /* measure the folder on disk when less than this is free */
+} Post;
+
+static gint64 free_bytes(const char *path)
+{
+	struct statvfs disk;
+
+	return statvfs(path, &disk) < 0 ? 0 : (gint64)disk.f_bfree * (gint64)disk.f_frsize;
+}
+
+/* Free space is cheap to read, but others use it too: a drop only prompts a real measurement. */
+static bool disk_outgrown(Post *post)
+{
+	const WardenSpec *spec = post->spec;
+	gint64 free_now = free_bytes(spec->disk);
+
+	if (free_now >= post->look_below)
+		return false;
+	gint64 allowance = spec->bounds.disk_bytes - (tree_bytes(spec->disk) - spec->disk_used);
+
+	post->look_below = free_now - allowance;
+	return allowance < 0;
+}
+
+static const char *bound_exceeded(Post *post)
+{
+	Usage usage = usage_below(getpid());
+
+	if (usage.memory_bytes > post->spec->bounds.memory_bytes)
+		return "memory";
+	if (usage.tasks > post->spec->bounds.tasks)
+		return "processes";
+	return post->spec->disk && disk_outgrown(post) ? "disk" : NULL;
+}
+
+static void close_all_but(int kept)
+{
+	g_autoptr(GArray) open_fds = g_array_new(FALSE, FALSE, sizeof(int));
+	GDir *listing = g_dir_open("/dev/fd", 0, NULL);
+
+	for (const char *name; listing && (name = g_dir_read_name(listing));) {
+		int fd = (int)strtol(name, NULL, 10);
+
+		g_array_append_val(open_fds, fd);
+	}
+	if (listing)
+		g_dir_close(listing);
+	for (guint i = 0; i < open_fds->len; i++)
+		if (g_array_index(open_fds, int, i) != kept)
+			close(g_array_index(open_fds, int, i));
+}
+
+static void wake(G_GNUC_UNUSED int number)
+{
+}
+
+/* Sleep for a round, or until a child ends. False if the caller has gone, or dismissed us. */
+static bool rest(void)
+{
+	sigset_t none;
+	fd_set readable;
+
+	sigemptyset(&none);
+	FD_ZERO(&readable);
+	FD_SET(STDIN_FILENO, &readable);
+	return pselect(STDIN_FILENO + 1, &readable, NULL, NULL,
+		       &(struct timespec){ .tv_nsec = ROUND_MS * 1000000L }, &none) <= 0;
+}
+
+/* The tool's wait status, or -1 if it is to be killed. Orphans that came to us are reaped too. */
+static int watch(Post *post, pid_t tool)
+{
+	for (;;) {
+		int status;
+
+		for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
+			if (ended == tool)
+				return status;
+		post->report->exceeded = bound_exceeded(post);
+		if (post->report->exceeded || !rest())
+			return -1;
+	}
+}
+
+static long children_cpu_ms(void)
+{
+	struct rusage used;
+
+	getrusage(RUSAGE_CHILDREN, &used);
+	return (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000L +
+	       (used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1000;
+}
+
+G_GNUC_NORETURN static void keep_watch(Post *post, pid_t tool)
+{
+	sigset_t child_ended;
+
+	sigemptyset(&child_ended);
+	sigaddset(&child_ended, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &child_ended, NULL);
+	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = wake }, NULL);
+	dup2(post->line, STDIN_FILENO);
+	close_all_but(STDIN_FILENO);
+	int status = watch(post, tool);
+
+	if (status == -1)
+		kill(tool, SIGKILL);
+	while (waitpid(-1, NULL, WNOHANG) >= 0) {
+		usage_kill_below(getpid());
+		waitpid(-1, NULL, 0);
+	}
+	post->report->cpu_ms = children_cpu_ms();
+	if (status != -1 && WIFEXITED(status))
+		_exit(WEXITSTATUS(status));
+	/* As a shell, and bubblewrap, report a signal. */
+	_exit(128 + (status == -1 ? SIGKILL : WTERMSIG(status)));
+}
+
+static void lower_limit(int resource, gint64 value)
+{
+	struct rlimit limit;
+
+	getrlimit(resource, &limit);
+	limit.rlim_cur = limit.rlim_max = MIN(limit.rlim_max, (rlim_t)value);
+	setrlimit(resource, &limit);
+}
+
+/* What the kernel can refuse at once, between the warden's rounds. */
+static void set_limits(const WardenSpec *spec)
+{
+	lower_limit(RLIMIT_CORE, 0);
+	lower_limit(RLIMIT_FSIZE, spec->bounds.disk_bytes);
+	lower_limit(RLIMIT_DATA, spec->bounds.memory_bytes);
+	if (spec->user_namespace && namespace_counts_tasks())
+		lower_limit(RLIMIT_NPROC, spec->bounds.tasks);
+}
+
+/* Runs in the child, which becomes the warden. Only the tool's process returns. */
+static void take_post(void *data)
+{
+	Post *post = data;
+	const WardenSpec *spec = post->spec;
+	GError *error = NULL;
+
+	for (const int *number = (const int[]){ SIGINT, SIGTERM, SIGHUP, SIGPIPE, 0 }; *number;
+	     number++)
+		signal(*number, SIG_DFL);
+	pid_t tool = namespace_fork(spec->user_namespace, &error);
+
+	if (tool > 0)
+		keep_watch(post, tool);
+	if (tool < 0 || (spec->prepare && !spec->prepare(spec->data, post->line, &error))) {
+		g_strlcpy(post->report->failure, error->message, sizeof post->report->failure);
+		_exit(EXIT_NOT_SET_UP);
+	}
+	set_limits(spec);
+}
+
+static bool open_line(int *ours, int *theirs)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) < 0)
+		return false;
+	*ours = fcntl(ends[0], F_DUPFD_CLOEXEC, LOWEST_SAFE_FD);
+	*theirs = fcntl(ends[1], F_DUPFD_CLOEXEC, LOWEST_SAFE_FD);
+	close(ends[0]);
+	close(ends[1]);
+	return *ours >= 0 && *theirs >= 0;
+}
+
+Warden *warden_start(ProcSpec tool, const WardenSpec *spec, GError **error)
+{
+	g_autoptr(Warden) warden = g_new(Warden, 1);
+	Post post = { .spec = spec, .line = -1 };
+
+	post.report = mmap(NULL, sizeof(WardenReport), PROT_READ | PROT_WRITE,
+			   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	*warden = (Warden){ .line = -1, .report = post.report };
+	if (spec->disk)
+		post.look_below = free_bytes(spec->disk) - spec->bounds.disk_bytes;
+	tool.before_exec = take_post;
+	tool.data = &post;
+	if (post.report == MAP_FAILED || !open_line(&warden->line, &post.line))
+		fail(error, REASON_SYSTEM_ERROR, "cannot start a jail: %s", g_strerror(errno));
+	else
+		warden->proc = proc_start(&tool, error);
+	if (post.line >= 0)
+		close(post.line);
+	if (!warden->proc)
+		return NULL;
+	if (*post.report->failure) {
+		fail(error, REASON_SYSTEM_ERROR, "%s", post.report->failure);
+		return NULL;
+	}
+	return g_steal_pointer(&warden);
+}
+
+void warden_free(Warden *warden)
+{
+	if (!warden)
+		return;
+	if (warden->line >= 0)
+		close(warden->line);
+	if (warden->proc)
+		proc_wait(warden->proc, DISMISSAL_S);
+	proc_free(warden->proc);
+	if (warden->report != MAP_FAILED)
+		munmap(warden->report, sizeof(WardenReport));
+	g_free(warden);
+}
