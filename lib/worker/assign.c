@@ -157,11 +157,8 @@ static void serve_module(GPtrArray *group, const Worker *worker)
 
 	if (records->len && !find_wanted(&assignment, worker, wanted, &error))
 		stop_all(records, error);
-	if (!any_live(records))
-		return;
-	worker->write_tests(&assignment, worker->data);
-	if (worker->finish)
-		worker->finish(project, records, worker->data);
+	if (any_live(records))
+		worker->write_tests(&assignment, worker->data);
 }
 
 static bool same_field(const cJSON *a, const cJSON *b, const char *path)

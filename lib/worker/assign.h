@@ -7,9 +7,6 @@ typedef struct {
 	/* As builtin_write_tests(). It may call stage_release() on a record that is complete. */
 	void (*write_tests)(const Assignment *assignment, void *data);
 
-	/* Called with a module's records once each has a candidate or is stopped. May be NULL. */
-	void (*finish)(const Project *project, GPtrArray *records, void *data);
-
 	bool runs_code; /* it uses Assignment.session, so the runner is worth starting early */
 	unsigned seed;
 	void *data;

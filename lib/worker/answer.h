@@ -1,0 +1,8 @@
+/* Takes the code out of what a model wrote. */
+#pragma once
+
+/*
+ * The test file in an answer, without fences, prose or thinking aloud, and ending in a newline.
+ * NULL if nothing in it declares a test. The caller frees it.
+ */
+char *answer_code(const char *answer);

@@ -1,0 +1,19 @@
+/* Gives each record of a batch its candidate, from whichever source suits it. */
+#pragma once
+
+#include "worker/model.h"
+
+typedef struct {
+	Model *model; /* NULL for the builtin worker */
+	unsigned seed;
+	bool dry_run;
+} Generator;
+
+/*
+ * A Stage's `batch`, whose data is a Generator. A record that has a candidate is passed on, a merge
+ * is joined, and a task goes to the worker. What was generated is polished.
+ */
+void generate_candidates(GPtrArray *records, void *generator);
+
+/* End the processes that are kept between batches. */
+void generate_close(void);

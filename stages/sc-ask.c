@@ -1,0 +1,31 @@
+#include "base/options.h"
+#include "record/stage.h"
+#include "worker/chat.h"
+
+static void ask(cJSON *record, void *chat)
+{
+	const char *prompt = json_str(record, "prompt.text");
+	g_autoptr(GError) error = NULL;
+
+	if (!prompt) {
+		record_stop(record, REASON_BAD_TASK,
+			    "the record has no prompt.text; make one with sc-gen --dry-run");
+		return;
+	}
+	cJSON *answer = chat_ask(chat, prompt, &error);
+
+	if (answer)
+		json_set(record, "answer", answer);
+	else
+		record_stop_error(record, error);
+}
+
+int main(int argc, char **argv)
+{
+	options_parse(&argc, &argv, NULL, "Send each record's prompt to a model server.",
+		      server_options, NULL);
+	g_autoptr(Server) server = server_from_options();
+	g_autoptr(Chat) chat = chat_new(server);
+
+	return stage_run(&(Stage){ .each = ask, .data = chat });
+}
