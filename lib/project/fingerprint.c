@@ -11,6 +11,19 @@
 #define st_mtim st_mtimespec
 #endif
 
+char *file_stamp(const char *path, gint64 *changed)
+{
+	struct stat status;
+
+	if (stat(path, &status) < 0)
+		return NULL;
+	if (changed)
+		*changed = (gint64)status.st_mtim.tv_sec * G_USEC_PER_SEC +
+			   status.st_mtim.tv_nsec / 1000;
+	return g_strdup_printf("%jd %jd.%09ld", (intmax_t)status.st_size,
+			       (intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
 cJSON *fingerprint_take(const Project *project)
 {
 	g_autoptr(GPtrArray) files = files_list(project->workspace);
@@ -18,18 +31,13 @@ cJSON *fingerprint_take(const Project *project)
 
 	array_each (char, file, files) {
 		g_autofree char *path = g_build_filename(project->workspace, file, NULL);
-		struct stat status;
-
-		if (lstat(path, &status) < 0)
-			continue;
+		g_autofree char *stamp = file_stamp(path, NULL);
 		g_autofree char *relative = path_relative(path, project->root);
 		g_autofree char *key = g_utf8_make_valid(relative, -1);
-		g_autofree char *stamp =
-			g_strdup_printf("%jd %jd.%09ld", (intmax_t)status.st_size,
-					(intmax_t)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 
 		/* Not json_set(), which would search all the keys for each file. */
-		cJSON_AddStringToObject(fingerprint, key, stamp);
+		if (stamp)
+			cJSON_AddStringToObject(fingerprint, key, stamp);
 	}
 	return fingerprint;
 }

@@ -11,3 +11,9 @@ cJSON *fingerprint_take(const Project *project);
 
 /* The paths that were added, changed or removed, sorted. The caller owns the array. */
 GPtrArray *fingerprint_changes(const cJSON *before, const cJSON *after);
+
+/*
+ * One file's stamp, which the caller frees; NULL if it is gone. Unless `changed` is NULL, it is set
+ * to the time of the last change, as g_get_real_time() counts.
+ */
+char *file_stamp(const char *path, gint64 *changed);
