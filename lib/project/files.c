@@ -123,10 +123,12 @@ bool path_is_test(const char *path)
 {
 	static GRegex *compiled;
 
-	return matches(&compiled,
-		       "(^|/)__tests?__/|(^|[/._-])(test|spec)\\.[cm]?[jt]sx?$|"
-		       "\\.(test|spec|tests|e2e)\\.[^/]*$|(^|/)tests?/(.*/)?test-[^/]*$",
-		       path);
+	return matches(
+		&compiled,
+		"(^|/)__tests?__/|(^test|[._](test|spec)|[.](e2e|int|unit|integration)-(spec|test))"
+		"\\.[cm]?[jt]sx?$|\\.(test|spec)\\.[^/]*$|\\.(tests|e2e)\\.[cm]?[jt]sx?$|"
+		"(^|/)tests?/(.*/)?(test-[^/]*|[^/]*-(test|spec)\\.[^/]*)$",
+		path);
 }
 
 bool path_is_declaration(const char *path)

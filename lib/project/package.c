@@ -83,6 +83,16 @@ const cJSON *package_manifest(const char *folder)
 	return config_read(path, NULL);
 }
 
+char *package_enclosing(const char *folder)
+{
+	g_auto(GStrv) above = folder_and_above(folder);
+
+	for (char **at = above; *at; at++)
+		if (package_manifest(*at))
+			return g_strdup(*at);
+	return NULL;
+}
+
 bool package_depends_on(const char *folder, const char *name)
 {
 	const cJSON *manifest = package_manifest(folder);

@@ -12,6 +12,9 @@ const cJSON *config_read(const char *path, GError **error);
 /* The package.json in folder; NULL if there is none that can be read. */
 const cJSON *package_manifest(const char *folder);
 
+/* The nearest folder at or above this one that has a package.json, or NULL. */
+char *package_enclosing(const char *folder);
+
 /* True if the package.json in folder lists name among its dependencies of any kind. */
 bool package_depends_on(const char *folder, const char *name);
 

@@ -122,15 +122,13 @@ static char *resolve_alias(const Project *project, const char *from, const char 
 	if (!config)
 		return NULL;
 	g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *own = g_path_get_dirname(config->path);
 	const char *base_url = json_str(config->options, "baseUrl");
 
 	package_map_targets(json_get(config->options, "paths"), specifier, written);
 	array_each (char, target, written) {
-		g_autoptr(GString) path = g_string_new(target);
-
-		g_string_replace(path, "${configDir}", own, 1);
-		char *found = resolve_path(base_url ? base_url : config->paths_base, path->str);
+		g_autofree char *path =
+			tsconfig_absolute(config, base_url ? base_url : config->paths_base, target);
+		char *found = resolve_path("/", path);
 
 		if (found)
 			return found;
@@ -138,19 +136,9 @@ static char *resolve_alias(const Project *project, const char *from, const char 
 	return base_url ? resolve_path(base_url, specifier) : NULL;
 }
 
-static char *enclosing_package(const char *folder)
-{
-	g_auto(GStrv) above = folder_and_above(folder);
-
-	for (char **at = above; *at; at++)
-		if (package_manifest(*at))
-			return g_strdup(*at);
-	return NULL;
-}
-
 static char *resolve_name(const Project *project, const char *folder, const char *specifier)
 {
-	g_autofree char *own = enclosing_package(folder);
+	g_autofree char *own = package_enclosing(folder);
 	g_autofree char *subpath = NULL;
 	g_autofree char *name = package_split(specifier, &subpath);
 

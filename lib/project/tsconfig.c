@@ -6,8 +6,7 @@
 
 #define CONFIG_DIR "${configDir}"
 
-/* A path as written in a file in `folder`, which config is or extends. */
-static char *absolute(const Tsconfig *config, const char *folder, const char *written)
+char *tsconfig_absolute(const Tsconfig *config, const char *folder, const char *written)
 {
 	g_autofree char *own = g_path_get_dirname(config->path);
 	bool from_own = g_str_has_prefix(written, CONFIG_DIR);
@@ -27,7 +26,7 @@ static void take_list(const Tsconfig *config, const char *folder, const cJSON *l
 	*into = next;
 	json_each (item, list)
 		if (cJSON_IsString(item))
-			*next++ = absolute(config, folder, item->valuestring);
+			*next++ = tsconfig_absolute(config, folder, item->valuestring);
 }
 
 static void take_options(Tsconfig *config, const char *folder, const cJSON *options)
@@ -35,7 +34,8 @@ static void take_options(Tsconfig *config, const char *folder, const cJSON *opti
 	json_each (option, cJSON_IsObject(options) ? options : NULL) {
 		if (cJSON_IsString(option) &&
 		    text_in(option->string, STRINGS("baseUrl", "rootDir", "outDir"))) {
-			g_autofree char *path = absolute(config, folder, option->valuestring);
+			g_autofree char *path =
+				tsconfig_absolute(config, folder, option->valuestring);
 
 			json_set_str(config->options, option->string, path);
 		} else {
@@ -90,7 +90,7 @@ static bool apply_base(Tsconfig *config, const char *folder, const char *name, G
 {
 	if (!name)
 		return true;
-	g_autofree char *local = absolute(config, folder, name);
+	g_autofree char *local = tsconfig_absolute(config, folder, name);
 	g_autofree char *base =
 		*name == '.' || *name == '/' ? config_file(local) : find_in_package(folder, name);
 
@@ -126,7 +126,7 @@ static char **read_references(const Tsconfig *config)
 
 	json_each (reference, json_get(config_read(config->path, NULL), "references")) {
 		const char *written = json_str(reference, "path");
-		g_autofree char *path = written ? absolute(config, folder, written) : NULL;
+		g_autofree char *path = written ? tsconfig_absolute(config, folder, written) : NULL;
 		g_autofree char *file = path ? config_file(path) : NULL;
 
 		if (file)

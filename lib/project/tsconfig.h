@@ -17,6 +17,9 @@ typedef struct {
 /* Fails if the file cannot be read. One that it extends and that is missing is left to tsc. */
 const Tsconfig *tsconfig_open(const char *path, GError **error);
 
+/* A path as written in a file in `folder`, which config is or extends. The caller frees it. */
+char *tsconfig_absolute(const Tsconfig *config, const char *folder, const char *written);
+
 /* True if `files`, `include` and `exclude` take in this absolute path, which need not exist. */
 bool tsconfig_includes(const Tsconfig *config, const char *path);
 

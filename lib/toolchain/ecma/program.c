@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "project/package.h"
+#include "toolchain/ecma/unbuilt.h"
 
 int program_compiler_major(const Project *project)
 {
@@ -79,7 +79,10 @@ static cJSON *make_options(const Project *project, const Program *program)
 {
 	cJSON *options = cJSON_CreateObject();
 	int major = program_compiler_major(project);
+	cJSON *paths = program->base ? unbuilt_paths(program->base) : NULL;
 
+	if (paths)
+		json_set(options, "paths", paths);
 	if (program->base)
 		override_output(program->base, options);
 	else
