@@ -50,3 +50,8 @@ exits_with() {
 holds() {
 	[ "$(jq -s "length > 0 and all(.[]; $1)" "$2")" = true ] || { echo "not true: $1" && cat "$2" && false; }
 }
+
+# put PATH [TEXT]: write a file below this folder, making folders as needed.
+put() {
+	mkdir -p "$(dirname "./$1")" && printf '%s\n' "${2-}" >"./$1"
+}

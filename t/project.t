@@ -3,11 +3,6 @@
 # shellcheck disable=SC2016
 . "${0%/*}/lib.sh"
 
-# put PATH [TEXT]
-put() {
-	mkdir -p "$(dirname "./$1")" && printf '%s\n' "${2-}" >"./$1"
-}
-
 # installed FOLDER NAME...: packages that are only looked at, never run.
 installed() {
 	local folder=$1 name
