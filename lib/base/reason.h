@@ -42,6 +42,7 @@ typedef enum {
 	X(OUT_OF_MEMORY, "out_of_memory", UNMEASURED)                                              \
 	X(COMPILER_FAILED, "compiler_failed", UNMEASURED)                                          \
 	X(RUNNER_FAILED, "runner_failed", UNMEASURED)                                              \
+	X(SWITCH_FAILED, "switch_failed", UNMEASURED)                                              \
 	X(WORKER_FAILED, "worker_failed", UNMEASURED)                                              \
 	X(TARGET_UNREADABLE, "target_unreadable", UNMEASURED)                                      \
 	X(TARGET_NOT_LOADED, "target_not_loaded", UNMEASURED)                                      \

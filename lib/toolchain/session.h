@@ -23,6 +23,7 @@ typedef struct {
 	int timeout_ms;    /* for each test, in place of the project's */
 	int cpu_limit_ms;  /* processor time after which the round has hung; 0: two minutes */
 	const cJSON *only; /* the indexes of the tests to run; NULL: all */
+	bool bail;         /* skip the rest once a test has failed */
 	bool reversed;
 	int days_on;
 	const char *zone, *locale; /* each is ignored if the project pins its own */
@@ -39,13 +40,21 @@ typedef struct {
 
 typedef enum {
 	SESSION_OK,
-	SESSION_HUNG, /* the limit passed; the worker is gone */
-	SESSION_DIED, /* the worker or the runner ended; see session_failure() */
+	SESSION_HUNG,   /* the limit passed; the worker is gone */
+	SESSION_DIED,   /* the worker or the runner ended in mid-round; see session_failure() */
+	SESSION_FAILED, /* the worker never started, so no test is to blame; see the same */
 } SessionEnd;
 
 Session *session_new(const Project *project);
 void session_free(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+/*
+ * A session may take shortcuts that almost never change what runs, such as having ts-jest emit each
+ * file alone. If code fails in one that did, read it again in an exact session before blaming it.
+ */
+Session *session_new_exact(const Project *project);
+bool session_takes_shortcuts(const Session *session);
 
 const Project *session_project(const Session *session);
 
@@ -62,7 +71,8 @@ void session_reset(Session *session);
 bool session_start_worker(Session *session, const char *test_path, const GPtrArray *files,
 			  GError **error);
 
-/* Run a round. On SESSION_OK the caller owns *report; lib/shim/probe.cjs gives its fields. */
+/* Run a round. On SESSION_OK the caller owns *report; lib/shim/runner/probe.cjs gives its fields.
+ */
 SessionEnd session_round(Session *session, const Round *round, cJSON **report);
 
 /*
@@ -79,6 +89,9 @@ SessionEnd session_receive(Session *session, int cpu_limit_ms, cJSON **message);
  * from its parent process; NULL if there was none. The caller owns it.
  */
 cJSON *session_end_worker(Session *session);
+
+/* True once any worker has started. */
+bool session_has_worked(const Session *session);
 
 /* Why the last worker died, as an error with a remedy. */
 void session_failure(Session *session, GError **error);

@@ -1,0 +1,111 @@
+#include "gate/finding.h"
+
+#include "base/text.h"
+
+const char *mutant_status_word(MutantStatus status)
+{
+	static const char *const words[] = { "invalid", "no_coverage", "missed",
+					     "crashed", "killed",      "timeout" };
+
+	return words[status];
+}
+
+/*
+ * Each throw is noted with the number of assertions before it, in order. One is new unless the
+ * original had thrown as often by that point.
+ */
+static bool threw_anew(const cJSON *part, const cJSON *original_part)
+{
+	const cJSON *original = json_first(json_get(original_part, "trace.throws"));
+
+	json_each (position, json_get(part, "trace.throws")) {
+		if (!original || original->valueint > position->valueint)
+			return true;
+		original = original->next;
+	}
+	return false;
+}
+
+static bool asserts_value(const cJSON *site, const cJSON *failure)
+{
+	const char *strength = json_str(site, "strength");
+
+	return text_is(strength, "value") ||
+	       (text_is(strength, "truthy") && json_true(failure, "on_boolean"));
+}
+
+/* The innermost line of the stack that holds an assertion decides; any of that line's may be it. */
+static bool failed_on_value(const cJSON *failure, const cJSON *assertions)
+{
+	json_each (line, json_get(failure, "lines")) {
+		bool found = false;
+
+		json_each (site, assertions) {
+			if (line->valueint < json_int(site, "line", 0) ||
+			    line->valueint > json_int(site, "end_line", 0))
+				continue;
+			if (asserts_value(site, failure))
+				return true;
+			found = true;
+		}
+		if (found)
+			return false;
+	}
+	return true;
+}
+
+/* `part` is a test, or the report itself for what happened outside tests. */
+static Finding finding_of_part(const cJSON *part, int index, bool threw, const cJSON *assertions)
+{
+	const cJSON *failure = json_first(json_get(part, "errors"));
+	const char *kind = json_str(failure, "kind");
+
+	if (!failure)
+		return (Finding){ MUTANT_MISSED, false, -1 };
+	if (text_is(kind, "timeout"))
+		return (Finding){ MUTANT_TIMEOUT, false, index };
+	if (threw || !text_is(kind, "assertion"))
+		return (Finding){ MUTANT_CRASHED, false, index };
+	return (Finding){ MUTANT_KILLED, failed_on_value(failure, assertions), index };
+}
+
+static bool outranks(Finding finding, Finding other)
+{
+	return finding.status != other.status ? finding.status > other.status
+					      : finding.by_value && !other.by_value;
+}
+
+Finding finding_of(const cJSON *report, const cJSON *baseline, const cJSON *assertions)
+{
+	bool threw_outside = threw_anew(report, baseline);
+	Finding best = finding_of_part(report, -1, threw_outside, assertions);
+	const cJSON *original = json_first(json_get(baseline, "tests"));
+	int index = 0;
+
+	json_each (test, json_get(report, "tests")) {
+		bool threw = threw_outside || threw_anew(test, original);
+		Finding finding = finding_of_part(test, index++, threw, assertions);
+
+		if (outranks(finding, best))
+			best = finding;
+		original = original ? original->next : NULL;
+	}
+	if (json_true(report, "ran_away"))
+		return (Finding){ MUTANT_TIMEOUT, false, best.test };
+	return best;
+}
+
+static bool timed_out(const cJSON *part)
+{
+	return text_is(json_str(json_first(json_get(part, "errors")), "kind"), "timeout");
+}
+
+bool timeout_is_doubtful(const cJSON *report)
+{
+	if (json_true(report, "ran_away"))
+		return false;
+	json_each (test, json_get(report, "tests"))
+		if (timed_out(test) && !json_true(test, "stalled"))
+			return true;
+	return timed_out(report);
+}

@@ -1,0 +1,150 @@
+#include "gate/mutation.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "gate/report.h"
+#include "record/record.h"
+
+enum {
+	MAX_CONFIRMATIONS = 5,
+	CONFIRM_CPU_FACTOR = 20,
+	CONFIRM_CPU_ALLOWANCE_MS = 5000,
+};
+
+bool kill_counts(const Attempt *attempt)
+{
+	return attempt->finding.status == MUTANT_KILLED && attempt->finding.by_value &&
+	       !attempt->mutant->whole_body;
+}
+
+/* An Attempt for each mutant, with the status that it has if no test ever faces it. */
+static GArray *initial_results(const Candidate *candidate)
+{
+	GArray *results = attempts_new();
+
+	array_each (Mutant, mutant, candidate->subject->mutants)
+		g_array_append_val(results,
+				   ((Attempt){ mutant, { MUTANT_NO_COVERAGE, false, -1 }, NULL }));
+	json_each (id, json_get(candidate->record, "compile.invalid_mutants"))
+		if (id->valueint >= 1 && (guint)id->valueint <= results->len)
+			g_array_index(results, Attempt, id->valueint - 1).finding.status =
+				MUTANT_INVALID;
+	return results;
+}
+
+static bool try_covered(Trial *trial, GArray *results, GError **error)
+{
+	g_autoptr(GArray) covered = attempts_new();
+
+	for (guint i = 0; i < results->len; i++) {
+		const Attempt *result = &g_array_index(results, Attempt, i);
+
+		if (result->finding.status != MUTANT_INVALID && trial_covers(trial, result->mutant))
+			g_array_append_val(covered, *result);
+	}
+	if (!trial_run(trial, covered, error))
+		return false;
+	for (guint i = 0; i < covered->len; i++) {
+		Attempt *attempt = &g_array_index(covered, Attempt, i);
+
+		g_array_index(results, Attempt, attempt->mutant->id - 1) = *attempt;
+		attempt->failed_tests = NULL;
+	}
+	return true;
+}
+
+/* Does the kill happen again in a fresh worker, with the mutant written in and no switch? */
+static bool confirm(const Candidate *candidate, const Trial *trial, const Mutant *mutant,
+		    bool *confirmed, GError **error)
+{
+	g_autoptr(GPtrArray) files = record_files(candidate->record);
+	g_autofree char *text = mutant_written(mutant);
+	g_autoptr(cJSON) report = NULL;
+	Round round = { .cpu_limit_ms = json_int(trial->baseline, "ms", 0) * CONFIRM_CPU_FACTOR +
+					CONFIRM_CPU_ALLOWANCE_MS };
+
+	text_files_put(files, mutant->function->source->path, text);
+	if (!session_start_worker(trial->session, candidate->test_path, files, error))
+		return false;
+	if (session_round(trial->session, &round, &report) == SESSION_FAILED) {
+		session_failure(trial->session, error);
+		return false;
+	}
+	*confirmed = kill_counts(
+		&(Attempt){ mutant, finding_of(report, trial->baseline, trial->assertions), NULL });
+	return true;
+}
+
+static double target_score(const cJSON *evidence, const Mutant *mutant)
+{
+	return json_number(cJSON_GetArrayItem(json_get(evidence, "targets"), mutant->target),
+			   "score", 0);
+}
+
+static int best_target_first(const void *left, const void *right, void *evidence)
+{
+	double difference = target_score(evidence, *(Mutant *const *)right) -
+			    target_score(evidence, *(Mutant *const *)left);
+
+	return (difference > 0) - (difference < 0);
+}
+
+/* Survival rests on one kill. That of the best-tested target serves any --min-score that can be
+ * met. */
+static bool confirm_one(const Candidate *candidate, const Trial *trial, const GArray *results,
+			cJSON *evidence, GError **error)
+{
+	g_autoptr(GPtrArray) kills = g_ptr_array_new();
+	cJSON *ids = cJSON_AddArrayToObject(evidence, "confirmed");
+	bool confirmed = false;
+
+	for (guint i = 0; i < results->len; i++)
+		if (kill_counts(&g_array_index(results, Attempt, i)))
+			g_ptr_array_add(kills, (void *)g_array_index(results, Attempt, i).mutant);
+	g_ptr_array_sort_with_data(kills, best_target_first, evidence);
+	for (guint i = 0; i < MIN(kills->len, MAX_CONFIRMATIONS) && !confirmed; i++) {
+		const Mutant *mutant = kills->pdata[i];
+
+		if (!confirm(candidate, trial, mutant, &confirmed, error))
+			return false;
+		if (confirmed)
+			cJSON_AddItemToArray(ids, cJSON_CreateNumber(mutant->id));
+	}
+	return true;
+}
+
+static bool check_baseline(const Trial *trial, GError **error)
+{
+	if (report_passed(trial->baseline))
+		return true;
+	g_autofree char *failures = report_failures(trial->baseline, trial->test_path);
+
+	return fail(error, REASON_SWITCH_FAILED,
+		    "the test passes on the plain source, but not with the mutant switch in it and "
+		    "every mutant off; it must not depend on the function's text, its stack or its "
+		    "speed\n%s",
+		    failures);
+}
+
+bool mutation_measure(const Candidate *candidate, GError **error)
+{
+	g_autoptr(GPtrArray) files = record_files(candidate->record);
+	g_autoptr(GArray) results = initial_results(candidate);
+	g_auto(Trial) trial = {
+		.session = candidate_session(candidate, json_true(candidate->record, "run.exact")),
+		.test_path = candidate->test_path,
+		.files = files,
+		.assertions = json_get(candidate->record, "sandbox.assertions"),
+	};
+
+	subject_put_switched(candidate->subject, files);
+	if (!trial_begin(&trial, error) || !check_baseline(&trial, error) ||
+	    !try_covered(&trial, results, error))
+		return false;
+	g_autoptr(cJSON) evidence = mutation_to_json(candidate, trial.baseline, results);
+
+	if (!confirm_one(candidate, &trial, results, evidence, error))
+		return false;
+	json_set(candidate->record, "mutation", g_steal_pointer(&evidence));
+	return true;
+}

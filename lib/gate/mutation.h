@@ -1,0 +1,17 @@
+/* The evidence of what a test does to the mutants of its targets. */
+#pragma once
+
+#include "gate/runners.h"
+#include "gate/trial.h"
+
+/* Add `mutation` to the record. Fails only if it could not be measured. */
+bool mutation_measure(const Candidate *candidate, GError **error);
+
+/*
+ * The `mutation` field for a finished trial, in mutation_json.c. `results` holds an Attempt for
+ * every mutant of the subject, in order. The caller owns it.
+ */
+cJSON *mutation_to_json(const Candidate *candidate, const cJSON *baseline, const GArray *results);
+
+/* True for a kill that a test may survive on. */
+bool kill_counts(const Attempt *attempt);

@@ -1,0 +1,63 @@
+#include "gate/report.h"
+
+#include "base/text.h"
+
+enum {
+	MAX_FAILURES_SHOWN = 5,
+	MAX_NAME_CHARS = 100,
+	MAX_MESSAGE_CHARS = 400,
+};
+
+int report_count(const cJSON *report, const char *state)
+{
+	int count = 0;
+
+	json_each (test, json_get(report, "tests"))
+		count += text_is(json_str(test, "state"), state);
+	return count;
+}
+
+bool report_is_clean(const cJSON *report)
+{
+	return report && report_count(report, "failed") == 0 && json_count(report, "errors") == 0;
+}
+
+bool report_passed(const cJSON *report)
+{
+	return report_is_clean(report) && report_count(report, "passed") > 0;
+}
+
+static void append_failure(GString *text, const char *path, const char *name, const cJSON *failure)
+{
+	const cJSON *line = json_first(json_get(failure, "lines"));
+	const char *full = json_str(failure, "message");
+	g_autofree char *message = text_one_line(full ? full : "failed", MAX_MESSAGE_CHARS);
+	g_autofree char *short_name = name ? text_one_line(name, MAX_NAME_CHARS) : NULL;
+
+	g_string_append_printf(text, "%s  %s", text->len ? "\n" : "", path);
+	if (cJSON_IsNumber(line))
+		g_string_append_printf(text, ":%d", line->valueint);
+	if (short_name)
+		g_string_append_printf(text, ": \"%s\": %s", short_name, message);
+	else
+		g_string_append_printf(text, ": outside any test: %s", message);
+}
+
+char *report_failures(const cJSON *report, const char *test_path)
+{
+	GString *text = g_string_new(NULL);
+	int count = 0;
+
+	json_each (failure, json_get(report, "errors"))
+		if (count++ < MAX_FAILURES_SHOWN)
+			append_failure(text, test_path, NULL, failure);
+	json_each (test, json_get(report, "tests")) {
+		const cJSON *failure = json_first(json_get(test, "errors"));
+
+		if (failure && count++ < MAX_FAILURES_SHOWN)
+			append_failure(text, test_path, json_str(test, "name"), failure);
+	}
+	if (count > MAX_FAILURES_SHOWN)
+		g_string_append_printf(text, "\n  and %d more", count - MAX_FAILURES_SHOWN);
+	return g_string_free(text, FALSE);
+}

@@ -1,0 +1,216 @@
+#include "gate/trial.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "gate/report.h"
+
+enum {
+	/* A mutant has run away when it does this much more than the original. */
+	TICK_FACTOR = 100,
+	TICK_ALLOWANCE = 300000,
+
+	/* It has hung after this much processor time; a fresh worker must also compile. */
+	CPU_FACTOR = 20,
+	CPU_ALLOWANCE_MS = 2000,
+
+	/* A test gets this long at first. Only a wait that nothing can end is believed at that. */
+	TIMEOUT_FACTOR = 5,
+	TIMEOUT_ALLOWANCE_MS = 400,
+
+	/* In a longer file, a mutant faces only the tests that call its function. */
+	SHORT_FILE_TESTS = 16,
+};
+
+static bool lists(const cJSON *numbers, int wanted)
+{
+	json_each (number, numbers)
+		if (number->valueint == wanted)
+			return true;
+	return false;
+}
+
+bool trial_covers(const Trial *trial, const Mutant *mutant)
+{
+	return lists(json_get(trial->baseline, "covered"), mutant->id);
+}
+
+static bool start_worker(Trial *trial, GError **error)
+{
+	trial->has_worker =
+		session_start_worker(trial->session, trial->test_path, trial->files, error);
+	trial->worker_is_fresh = true;
+	return trial->has_worker;
+}
+
+static SessionEnd play(Trial *trial, const Round *round, cJSON **report)
+{
+	SessionEnd end = session_round(trial->session, round, report);
+
+	trial->has_worker = end == SESSION_OK;
+	trial->worker_is_fresh = false;
+	return end;
+}
+
+bool trial_begin(Trial *trial, GError **error)
+{
+	if (!start_worker(trial, error))
+		return false;
+	if (play(trial, &(Round){ 0 }, &trial->baseline) == SESSION_OK)
+		return true;
+	session_failure(trial->session, error);
+	return false;
+}
+
+void trial_clear(Trial *trial)
+{
+	g_clear_pointer(&trial->baseline, cJSON_Delete);
+}
+
+static void attempt_clear(void *data)
+{
+	Attempt *attempt = data;
+
+	g_clear_pointer(&attempt->failed_tests, g_array_unref);
+}
+
+GArray *attempts_new(void)
+{
+	GArray *attempts = g_array_new(FALSE, TRUE, sizeof(Attempt));
+
+	g_array_set_clear_func(attempts, attempt_clear);
+	return attempts;
+}
+
+static bool test_reaches(const Trial *trial, const cJSON *test, const Mutant *mutant)
+{
+	return lists(json_get(test, "trace.entered"), mutant->target) ||
+	       lists(json_get(trial->baseline, "trace.entered"), mutant->target) ||
+	       mutant->function->kind == FUNCTION_FACTORY_MADE;
+}
+
+/* The indexes of the passing tests that face any of these mutants. */
+static cJSON *tests_facing(const Trial *trial, const Attempt *attempts, guint count)
+{
+	bool all = json_count(trial->baseline, "tests") <= SHORT_FILE_TESTS;
+	cJSON *indexes = cJSON_CreateArray();
+	int index = 0;
+
+	json_each (test, json_get(trial->baseline, "tests")) {
+		bool faces = all;
+
+		for (guint i = 0; i < count && !faces; i++)
+			faces = test_reaches(trial, test, attempts[i].mutant);
+		if (faces && text_is(json_str(test, "state"), "passed"))
+			cJSON_AddItemToArray(indexes, cJSON_CreateNumber(index));
+		index++;
+	}
+	return indexes;
+}
+
+static Round limits(const Trial *trial)
+{
+	int usual_ms = trial->worker_is_fresh ? json_int(trial->baseline, "ms", 0) : trial->warm_ms;
+	int slowest_ms = 0;
+
+	json_each (test, json_get(trial->baseline, "tests"))
+		slowest_ms = MAX(slowest_ms, json_int(test, "ms", 0));
+	return (Round){
+		.tick_limit = (long)json_number(trial->baseline, "ticks", 0) * TICK_FACTOR +
+			      TICK_ALLOWANCE,
+		.cpu_limit_ms = usual_ms * CPU_FACTOR + CPU_ALLOWANCE_MS,
+		.timeout_ms = slowest_ms * TIMEOUT_FACTOR + TIMEOUT_ALLOWANCE_MS,
+		.bail = trial->bail,
+	};
+}
+
+/* True if the tests still pass in this worker with no mutant on. */
+static bool control_passes(Trial *trial, const GArray *attempts)
+{
+	g_autoptr(cJSON) only = tests_facing(trial, (const Attempt *)attempts->data, attempts->len);
+	g_autoptr(cJSON) report = NULL;
+	Round round = limits(trial);
+
+	round.only = only;
+	round.timeout_ms = 0;
+	play(trial, &round, &report);
+	if (report)
+		trial->warm_ms = json_int(report, "ms", 0);
+	return report_is_clean(report);
+}
+
+static void note_result(const Trial *trial, Attempt *attempt, SessionEnd end, const cJSON *report)
+{
+	int index = 0;
+
+	attempt_clear(attempt);
+	attempt->failed_tests = g_array_new(FALSE, FALSE, sizeof(int));
+	if (end == SESSION_OK)
+		attempt->finding = finding_of(report, trial->baseline, trial->assertions);
+	else
+		attempt->finding = (Finding){ end == SESSION_HUNG ? MUTANT_TIMEOUT : MUTANT_CRASHED,
+					      false, -1 };
+	json_each (test, json_get(report, "tests")) {
+		if (text_is(json_str(test, "state"), "failed"))
+			g_array_append_val(attempt->failed_tests, index);
+		index++;
+	}
+}
+
+/*
+ * A used worker is not believed if it died, or if it never ran the mutant's code: something that
+ * outlives a round, such as a cache, has then stood in for that code.
+ */
+static bool try_mutant(Trial *trial, Attempt *attempt, bool patient, GError **error)
+{
+	g_autoptr(cJSON) only = tests_facing(trial, attempt, 1);
+	g_autoptr(cJSON) report = NULL;
+
+	if (!trial->has_worker && !start_worker(trial, error))
+		return false;
+	bool fresh = trial->worker_is_fresh;
+	Round round = limits(trial);
+
+	round.mutant = attempt->mutant->id;
+	round.only = only;
+	if (patient)
+		round.timeout_ms = 0;
+	SessionEnd end = play(trial, &round, &report);
+
+	if (end == SESSION_FAILED) {
+		session_failure(trial->session, error);
+		return false;
+	}
+	bool unreached = end == SESSION_OK && !json_true(report, "reached");
+	bool doubtful = !patient && timeout_is_doubtful(report);
+
+	if (doubtful || (!fresh && (unreached || end == SESSION_DIED))) {
+		trial->has_worker = false;
+		return try_mutant(trial, attempt, patient || doubtful, error);
+	}
+	note_result(trial, attempt, end, report);
+	return true;
+}
+
+static bool try_all(Trial *trial, GArray *attempts, bool worker_each, GError **error)
+{
+	for (guint i = 0; i < attempts->len; i++) {
+		trial->has_worker &= !worker_each;
+		if (!try_mutant(trial, &g_array_index(attempts, Attempt, i), false, error))
+			return false;
+	}
+	return true;
+}
+
+bool trial_run(Trial *trial, GArray *attempts, GError **error)
+{
+	if (attempts->len == 0)
+		return true;
+	trial->warm_ms = json_int(trial->baseline, "ms", 0);
+	if (control_passes(trial, attempts)) {
+		if (!try_all(trial, attempts, false, error))
+			return false;
+		if (!trial->has_worker || control_passes(trial, attempts))
+			return true;
+	}
+	return try_all(trial, attempts, true, error);
+}

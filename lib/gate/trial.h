@@ -1,0 +1,44 @@
+/*
+ * Puts mutants to one test file, all in one worker where that gives the statuses that a worker each
+ * would. Rounds with no mutant on, before and after, show whether it does.
+ */
+#pragma once
+
+#include "gate/finding.h"
+#include "gate/subject.h"
+#include "toolchain/session.h"
+
+typedef struct {
+	Session *session;
+	const char *test_path;
+	const GPtrArray
+		*files; /* TextFile: the switched sources, and the test if it is not on disk */
+	const cJSON *assertions; /* as for finding_of() */
+	bool bail;               /* any one failure is enough to know */
+
+	cJSON *baseline; /* the report with no mutant on; set by trial_begin() */
+	int warm_ms;     /* how long that takes once everything is compiled */
+	bool has_worker, worker_is_fresh;
+} Trial;
+
+/* What the tests made of one mutant. */
+typedef struct {
+	const Mutant *mutant;
+	Finding finding;
+	GArray *failed_tests; /* int: the index of each test that failed; NULL if it never ran */
+} Attempt;
+
+/* Take the baseline. Fails only if the runner does: the tests in it may have failed. */
+bool trial_begin(Trial *trial, GError **error);
+
+/* True if the baseline ran that mutant's code. */
+bool trial_covers(const Trial *trial, const Mutant *mutant);
+
+/* An empty array of Attempt, which owns them. */
+GArray *attempts_new(void);
+
+/* Fill in each Attempt's findings, against the tests that passed in the baseline. */
+bool trial_run(Trial *trial, GArray *attempts, GError **error);
+
+void trial_clear(Trial *trial);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)

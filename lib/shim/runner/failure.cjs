@@ -1,0 +1,69 @@
+// Serialises an error of any runner or assertion library into the same few fields.
+"use strict";
+
+const path = require("node:path");
+const { inspect, stripVTControlCharacters } = require("node:util");
+
+const MAX_MESSAGE = 2000;
+const TIMEOUT =
+  /^((Test|Hook) timed out in \d+ ?ms|Exceeded timeout of \d+ ?ms|test timed out after)/;
+// These come as plain errors.
+const PLAIN_ASSERTION =
+  /^(Snapshot .* mismatched|promise resolved .* instead of rejecting|expected (any )?number of assertion|expect\.(assertions|hasAssertions)\(|expect\(.*\)\.(rejects|resolves)\.|snapshot function didn't throw|Received function did not throw)/s;
+const BOOLEAN_RECEIVED = /^expected (true|false) to |^Received: (true|false)$/m;
+
+/**
+ * @typedef {object} Failure
+ * @property {"assertion" | "timeout" | "other"} kind
+ * @property {string} message
+ * @property {number[]} lines of the test file on the stack, innermost first
+ * @property {boolean} on_boolean whether the value that was found was a boolean
+ */
+
+/**
+ * @param {any} error
+ * @param {string} message
+ */
+function isAssertion(error, message) {
+  // Vitest has already turned the constructor into text.
+  const maker = typeof error.constructor === "string" ? error.constructor : error.constructor?.name;
+  return (
+    /AssertionError|JestExtendError/.test(`${error.name} ${maker}`) ||
+    error.matcherResult !== undefined ||
+    PLAIN_ASSERTION.test(message)
+  );
+}
+
+/**
+ * @param {string} stack
+ * @param {string} testFile
+ */
+function linesIn(stack, testFile) {
+  const name = path.basename(testFile);
+  const spellings = [`/${name}:`, `/${encodeURI(name)}:`];
+  return stack.split("\n").flatMap((frame) => {
+    const place = /^\s+at .*:(\d+):\d+\)?$/.exec(frame);
+    return place && spellings.some((text) => frame.includes(text)) ? [Number(place[1])] : [];
+  });
+}
+
+/**
+ * @param {any} thrown
+ * @param {string} testFile
+ * @returns {Failure}
+ */
+function describeFailure(thrown, testFile) {
+  const text = typeof thrown === "string" ? thrown : (thrown?.message ?? inspect(thrown));
+  const message = stripVTControlCharacters(String(text)).slice(0, MAX_MESSAGE);
+  const error = Object(thrown);
+  const asserted = isAssertion(error, message);
+  const named = !asserted && typeof error.name === "string" && error.name !== "Error";
+  return {
+    kind: TIMEOUT.test(message) ? "timeout" : asserted ? "assertion" : "other",
+    message: named ? `${error.name}: ${message}` : message,
+    lines: linesIn(String(error.stack ?? ""), testFile),
+    on_boolean: typeof error.actual === "boolean" || BOOLEAN_RECEIVED.test(message),
+  };
+}
+
+module.exports = { describeFailure };

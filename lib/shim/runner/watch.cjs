@@ -1,0 +1,90 @@
+// Notes what a test leans on besides its inputs: randomness, and timers.
+"use strict";
+
+const crypto = require("node:crypto");
+const { syncBuiltinESMExports } = require("node:module");
+
+/** @typedef {import("./patches.cjs").Patches} Patches */
+
+const RANDOM_SOURCES = [
+  "getRandomValues",
+  "randomBytes",
+  "randomFill",
+  "randomFillSync",
+  "randomInt",
+  "randomUUID",
+];
+const RUNNER_CODE =
+  /^node:|\/node_modules\/(@?vitest|@?jest|ts-jest|vite|source-map|typescript|@babel|write-file-atomic)/;
+
+/** @param {Function} callee */
+function callerOf(callee) {
+  const { prepareStackTrace } = Error;
+  const holder = { stack: "" };
+  Error.prepareStackTrace = (_, frames) => frames.map((frame) => frame.getFileName()).find(Boolean);
+  Error.captureStackTrace(holder, callee);
+  const file = holder.stack;
+  Error.prepareStackTrace = prepareStackTrace;
+  return String(file);
+}
+
+/**
+ * @param {Patches} patches
+ * @param {any} scope
+ * @returns {{ drawn: boolean }} set once code other than the runner's draws a random value
+ */
+function watchRandomness(patches, scope) {
+  const randomness = { drawn: false };
+  /** @type {NonNullable<ProxyHandler<any>["apply"]>} */
+  const apply = (draw, self, args) => {
+    randomness.drawn ||= !RUNNER_CODE.test(callerOf(apply));
+    return Reflect.apply(draw, self, args);
+  };
+  const webCryptos = [crypto.webcrypto, scope.crypto].filter(Boolean).map(Object.getPrototypeOf);
+  patches.wrap(scope.Math, "random", { apply });
+  for (const owner of new Set([crypto, ...webCryptos])) {
+    for (const name of RANDOM_SOURCES) patches.wrap(owner, name, { apply });
+  }
+  syncBuiltinESMExports();
+  return randomness;
+}
+
+/**
+ * @param {Patches} patches
+ * @param {any} scope
+ * @returns {{ pending(): number, clear(): void }} the real timers that test code has running
+ */
+function watchTimers(patches, scope) {
+  const { clearTimeout } = scope;
+  const running = new Set();
+  for (const kind of ["Timeout", "Interval"]) {
+    patches.wrap(scope, `set${kind}`, {
+      apply(set, self, [callback, ...rest]) {
+        if (typeof callback !== "function") return Reflect.apply(set, self, [callback, ...rest]);
+        /** @type {(this: unknown, ...args: unknown[]) => unknown} */
+        const fire = function (...args) {
+          if (kind === "Timeout") running.delete(timer);
+          return callback.apply(this, args);
+        };
+        const timer = Reflect.apply(set, self, [fire, ...rest]);
+        running.add(timer);
+        return timer;
+      },
+    });
+    patches.wrap(scope, `clear${kind}`, {
+      apply(clear, self, args) {
+        running.delete(args[0]);
+        return Reflect.apply(clear, self, args);
+      },
+    });
+  }
+  return {
+    pending: () => running.size,
+    clear() {
+      for (const timer of running) clearTimeout(timer);
+      running.clear();
+    },
+  };
+}
+
+module.exports = { watchRandomness, watchTimers };

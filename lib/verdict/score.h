@@ -1,0 +1,28 @@
+/* Counts and scores of the mutants in a record's `mutation.mutants`. */
+#pragma once
+
+#include "base/json.h"
+
+typedef struct {
+	int killed, crashed, timeout, missed, no_coverage, invalid;
+	int unknown;   /* with a status that is none of those */
+	int countable; /* valid, and not the removal of the whole body */
+	int counted;   /* killed in a way that a test may survive on */
+	int weak; /* countable and killed, but only by an assertion on a type or on existence */
+} Tally;
+
+/* True if the mutant is in `target`, which has a file and a function. NULL stands for any. */
+bool mutant_is_in(const cJSON *mutant, const cJSON *target);
+
+Tally tally_of(const cJSON *mutants, const cJSON *target);
+
+int tally_valid(Tally tally);
+
+/* The share of valid mutants that were noticed; 0 if there are none. */
+double tally_score(Tally tally);
+
+/* Set the six counts, and `score` if there is a valid mutant. */
+void tally_write(Tally tally, cJSON *object);
+
+/* True if the object holds just what tally_write() would put there. */
+bool tally_matches(Tally tally, const cJSON *object);
