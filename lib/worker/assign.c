@@ -116,23 +116,27 @@ static bool rule_out_caught(const Assignment *assignment, bool *ruled_out, GErro
 	return true;
 }
 
-static bool find_wanted(const Assignment *assignment, const Worker *worker, bool *wanted,
+static bool uses_suite(const Assignment *assignment)
+{
+	return !json_true(assignment->records->pdata[0], "task.ignore_existing");
+}
+
+static void skip_unmutable(const Assignment *assignment, const bool *invalid)
+{
+	skip_spent(assignment, invalid, REASON_NO_MUTANTS,
+		   "it has no valid mutant that a test could be credited for");
+}
+
+static bool find_wanted(const Assignment *assignment, const Validity *validity, bool *wanted,
 			GError **error)
 {
-	static const char no_mutants[] = "it has no valid mutant that a test could be credited for";
 	const Subject *subject = assignment->subject;
-	bool uses_suite = !json_true(assignment->records->pdata[0], "task.ignore_existing");
 	g_autofree bool *ruled_out = g_new0(bool, subject->mutants->len + 1);
 
-	skip_spent(assignment, ruled_out, REASON_NO_MUTANTS, no_mutants);
-	if (!any_live(assignment->records))
-		return true;
-	if (uses_suite || worker->runs_code)
-		session_warm(assignment->session);
-	if (!mutants_find_invalid(subject, ruled_out, error))
+	if (!validity_answer(validity, subject, ruled_out, error))
 		return false;
-	skip_spent(assignment, ruled_out, REASON_NO_MUTANTS, no_mutants);
-	if (uses_suite && any_live(assignment->records) &&
+	skip_unmutable(assignment, ruled_out);
+	if (uses_suite(assignment) && any_live(assignment->records) &&
 	    !rule_out_caught(assignment, ruled_out, error))
 		return false;
 	array_each (Mutant, mutant, subject->mutants)
@@ -141,24 +145,18 @@ static bool find_wanted(const Assignment *assignment, const Worker *worker, bool
 	return true;
 }
 
-static void serve_module(GPtrArray *group, const Worker *worker)
+static void serve_module(Assignment assignment, const Validity *validity, const Worker *worker)
 {
+	g_autofree bool *wanted = g_new0(bool, assignment.subject->mutants->len + 1);
 	g_autoptr(GError) error = NULL;
-	const Project *project = project_of_record(group->pdata[0], &error);
 
-	if (!project) {
-		stop_all(group, error);
-		return;
-	}
-	g_autoptr(Subject) subject = subject_new(project);
-	g_autoptr(GPtrArray) records = add_targets(subject, group);
-	g_autofree bool *wanted = g_new0(bool, subject->mutants->len + 1);
-	Assignment assignment = { session_for(project), subject, records, wanted, worker->seed };
-
-	if (records->len && !find_wanted(&assignment, worker, wanted, &error))
-		stop_all(records, error);
-	if (any_live(records))
+	assignment.wanted = wanted;
+	if (!find_wanted(&assignment, validity, wanted, &error))
+		stop_all(assignment.records, error);
+	if (any_live(assignment.records))
 		worker->write_tests(&assignment, worker->data);
+	array_each (cJSON, record, assignment.records)
+		stage_release(record);
 }
 
 static bool same_field(const cJSON *a, const cJSON *b, const char *path)
@@ -166,28 +164,100 @@ static bool same_field(const cJSON *a, const cJSON *b, const char *path)
 	return text_is(json_str(a, path), json_str(b, path));
 }
 
+static bool in_same_project(const cJSON *a, const cJSON *b)
+{
+	return same_field(a, b, "project.root");
+}
+
 /* A function can be a target only once in a subject, so a repeated task starts a new group. */
-static bool fits(const GPtrArray *group, const cJSON *record)
+static bool can_share_subject(const cJSON *a, const cJSON *b)
+{
+	return same_field(a, b, "task.file") && !same_field(a, b, "task.function") &&
+	       json_true(a, "task.ignore_existing") == json_true(b, "task.ignore_existing");
+}
+
+typedef bool Match(const cJSON *a, const cJSON *b);
+
+static bool matches_all(const GPtrArray *group, const cJSON *record, Match *match)
 {
 	array_each (cJSON, other, group)
-		if (!same_field(other, record, "project.root") ||
-		    !same_field(other, record, "task.file") ||
-		    same_field(other, record, "task.function") ||
-		    json_true(other, "task.ignore_existing") !=
-			    json_true(record, "task.ignore_existing"))
+		if (!match(other, record))
 			return false;
 	return true;
+}
+
+/* The longest run of records from *next that all match each other. Moves *next past it. */
+static GPtrArray *take_group(const GPtrArray *records, guint *next, Match *match)
+{
+	GPtrArray *group = g_ptr_array_new();
+
+	while (*next < records->len && matches_all(group, records->pdata[*next], match))
+		g_ptr_array_add(group, records->pdata[(*next)++]);
+	return group;
+}
+
+static void assignment_clear(void *data)
+{
+	Assignment *assignment = data;
+
+	subject_free((Subject *)assignment->subject);
+	g_ptr_array_unref(assignment->records);
+}
+
+/* An Assignment, as yet without `wanted`, for each module that has a mutant. */
+static GArray *draft_assignments(const Project *project, const GPtrArray *records, unsigned seed)
+{
+	GArray *drafts = g_array_new(false, false, sizeof(Assignment));
+
+	g_array_set_clear_func(drafts, assignment_clear);
+	for (guint next = 0; next < records->len;) {
+		g_autoptr(GPtrArray) group = take_group(records, &next, can_share_subject);
+		Subject *subject = subject_new(project);
+		Assignment draft = { session_for(project), subject, add_targets(subject, group),
+				     NULL, seed };
+		g_autofree bool *none = g_new0(bool, subject->mutants->len + 1);
+
+		skip_unmutable(&draft, none);
+		if (any_live(draft.records))
+			g_array_append_val(drafts, draft);
+		else
+			assignment_clear(&draft);
+	}
+	array_each (cJSON, record, records)
+		if (record_is_stopped(record))
+			stage_release(record);
+	return drafts;
+}
+
+/* The runner loads while the compiler checks the mutants of every module in one call. */
+static void serve_project(const Project *project, const GPtrArray *records, const Worker *worker)
+{
+	g_autoptr(GArray) drafts = draft_assignments(project, records, worker->seed);
+	g_autoptr(Validity) validity = validity_new(project);
+	g_autoptr(GPtrArray) no_other_checks = g_ptr_array_new();
+
+	for (guint i = 0; i < drafts->len; i++) {
+		const Assignment *draft = &g_array_index(drafts, Assignment, i);
+
+		if (worker->runs_code || uses_suite(draft))
+			session_warm(draft->session);
+		validity_ask(validity, draft->subject);
+	}
+	validity_check(validity, no_other_checks);
+	for (guint i = 0; i < drafts->len; i++)
+		serve_module(g_array_index(drafts, Assignment, i), validity, worker);
 }
 
 void assign_tasks(GPtrArray *records, const Worker *worker)
 {
 	for (guint next = 0; next < records->len;) {
-		g_autoptr(GPtrArray) group = g_ptr_array_new();
+		g_autoptr(GPtrArray) group = take_group(records, &next, in_same_project);
+		g_autoptr(GError) error = NULL;
+		const Project *project = project_of_record(group->pdata[0], &error);
 
-		while (next < records->len && fits(group, records->pdata[next]))
-			g_ptr_array_add(group, records->pdata[next++]);
-		serve_module(group, worker);
-		array_each (cJSON, record, group)
-			stage_release(record);
+		if (project)
+			serve_project(project, group, worker);
+		else
+			stop_all(group, error);
 	}
 }

@@ -13,10 +13,10 @@ typedef struct {
 } Worker;
 
 /*
- * Serve a batch of tasks, none of which is stopped or has a candidate. Consecutive tasks of one
- * module share a compiler call, a pass of the project's tests and an Assignment. A task that is
- * stale, has no mutant that could count, or has none left to catch is stopped; the rest gain
- * `existing`, unless they ignore it. Each module's records are released as they are finished.
+ * Serve a batch of tasks, none of which is stopped or has a candidate. They share a compiler call,
+ * and consecutive tasks of one module share a pass of the project's tests and an Assignment. A task
+ * that is stale, has no mutant that could count, or has none left to catch is stopped; the rest
+ * gain `existing`, unless they ignore it. Each module's records are released as they are finished.
  */
 void assign_tasks(GPtrArray *records, const Worker *worker);
 

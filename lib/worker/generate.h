@@ -13,7 +13,7 @@ typedef struct {
  * A Stage's `batch`, whose data is a Generator. A record that has a candidate is passed on, a merge
  * is joined, and a task goes to the worker. What was generated is polished.
  */
-void generate_candidates(GPtrArray *records, void *generator);
+void generate_candidates(GPtrArray *records, void *data);
 
 /* End the processes that are kept between batches. */
 void generate_close(void);

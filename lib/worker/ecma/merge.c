@@ -121,14 +121,14 @@ static Source *take_imports(Merge *merge, Source *source)
 	return source_parse(source->path, text);
 }
 
-/* The first part's header stands for all; of the others only what instructs a tool is kept. */
+/* The first part's comments stand for all, but for those that instruct a tool. */
 static void take_header(Merge *merge, Item *item)
 {
 	array_each (Item, earlier, merge->header)
 		if (g_string_equal(earlier->text, item->text))
 			return;
-	if (!merge->shares->len || g_regex_match_simple("@(vitest|jest|jsx)|eslint-|^/// *<|^[\"']",
-							item->text->str, 0, 0))
+	if (!merge->shares->len ||
+	    g_regex_match_simple("@(vitest|jest|jsx)|eslint-|^/// *<|^[^/]", item->text->str, 0, 0))
 		g_ptr_array_add(merge->header, item);
 }
 

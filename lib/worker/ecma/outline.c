@@ -154,7 +154,7 @@ static ItemKind classify_import(const Reader *reader, TSNode statement)
 	/* A third child holds attributes, as in `with { type: "json" }`. */
 	return node_is(clause, "import_clause") && names->len && node_child_count(statement) == 2
 		       ? ITEM_IMPORT
-		       : ITEM_PINNED;
+		       : ITEM_HEADER;
 }
 
 static bool names_tests(const Source *source, TSNode name)

@@ -5,9 +5,9 @@
 #include "worker/preamble.h"
 
 typedef enum {
-	ITEM_HEADER, /* a comment or directive before all else */
+	ITEM_HEADER, /* comes first: a leading comment, a directive, an import for its effect */
 	ITEM_IMPORT, /* a Preamble can write it anew */
-	ITEM_PINNED, /* works only at the top level: a module mock, a bare import, an export */
+	ITEM_PINNED, /* works only at the top level: a module mock, an export */
 	ITEM_HELPER, /* declares what no test changes */
 	ITEM_STATE,  /* declares what tests may change */
 	ITEM_SETUP,  /* acts on every test in its scope: a hook, or any other statement */
