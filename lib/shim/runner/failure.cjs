@@ -40,7 +40,7 @@ function isAssertion(error, message) {
  */
 function linesIn(stack, testFile) {
   const name = path.basename(testFile);
-  const spellings = [`/${name}:`, `/${encodeURI(name)}:`];
+  const spellings = [name, encodeURI(name)].flatMap((text) => [`/${text}:`, `/${text}?`]);
   return stack.split("\n").flatMap((frame) => {
     const place = /^\s+at .*:(\d+):\d+\)?$/.exec(frame);
     return place && spellings.some((text) => frame.includes(text)) ? [Number(place[1])] : [];
