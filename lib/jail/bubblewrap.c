@@ -1,7 +1,10 @@
+#define _GNU_SOURCE
 #include "base/file.h"
 #include "base/text.h"
 #include "jail/confine.h"
+#include "jail/warden.h"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 static const char *const system_folders[] = {
@@ -64,18 +67,11 @@ static void show_aliases(GStrvBuilder *command, GPtrArray *shown, GHashTable *al
 		}
 }
 
-void confine_with_bubblewrap(GStrvBuilder *command, const Layout *layout, const char *store,
-			     const char *shared_dir)
+static void add_mounts(GStrvBuilder *command, const Layout *layout, const char *store,
+		       const char *shared_dir)
 {
 	g_autoptr(GPtrArray) shown = g_ptr_array_new();
 
-	g_strv_builder_add_many(command, "--die-with-parent", "--unshare-pid", "--unshare-net",
-				"--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try",
-				"--hostname", "localhost", "--cap-drop", "ALL", NULL);
-	/* Root keeps only its power over files, which may be another user's. */
-	if (geteuid() == 0)
-		g_strv_builder_add_many(command, "--cap-add", "CAP_DAC_OVERRIDE", "--cap-add",
-					"CAP_FOWNER", NULL);
 	for (const char *const *path = system_folders; *path; path++)
 		show_system_path(command, shown, *path);
 	for (const char *const *path = system_settings; *path; path++)
@@ -99,6 +95,47 @@ void confine_with_bubblewrap(GStrvBuilder *command, const Layout *layout, const 
 		g_strv_builder_add_many(command, "--ro-bind", shared_dir, shared_dir, NULL);
 	show_aliases(command, shown, layout->aliases);
 	/* Both are tmpfs of no set size. */
-	g_strv_builder_add_many(command, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir",
-				layout->dir, "--", NULL);
+	g_strv_builder_add_many(command, "--remount-ro", "/dev", "--remount-ro", "/", NULL);
+}
+
+/* A file in memory that holds the environment as bubblewrap's options, each ended by a NUL. */
+static int write_settings(GStrv env)
+{
+	g_autoptr(GString) options = g_string_new(NULL);
+#ifdef __linux__
+	int fd = warden_keep_fd(memfd_create("settings", 0));
+#else
+	int fd = -1;
+#endif
+
+	for (GStrv setting = env; *setting; setting++) {
+		const char *equals = strchr(*setting, '=');
+
+		g_string_append_printf(options, "--setenv%c%.*s%c%s%c", 0, (int)(equals - *setting),
+				       *setting, 0, equals + 1, 0);
+	}
+	if (fd >= 0 && pwrite(fd, options->str, options->len, 0) != (ssize_t)options->len) {
+		close(fd);
+		return -1;
+	}
+	return fd;
+}
+
+int confine_with_bubblewrap(GStrvBuilder *command, const Layout *layout, const char *store,
+			    const char *shared_dir, GStrv env)
+{
+	int settings = write_settings(env);
+	g_autofree char *number = g_strdup_printf("%d", settings);
+
+	g_strv_builder_add_many(command, "bwrap", "--die-with-parent", "--unshare-pid",
+				"--unshare-net", "--unshare-ipc", "--unshare-uts",
+				"--unshare-cgroup-try", "--hostname", "localhost", "--cap-drop",
+				"ALL", NULL);
+	/* Root keeps only its power over files, which may be another user's. */
+	if (geteuid() == 0)
+		g_strv_builder_add_many(command, "--cap-add", "CAP_DAC_OVERRIDE", "--cap-add",
+					"CAP_FOWNER", NULL);
+	add_mounts(command, layout, store, shared_dir);
+	g_strv_builder_add_many(command, "--args", number, "--chdir", layout->dir, "--", NULL);
+	return settings;
 }

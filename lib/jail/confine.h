@@ -1,4 +1,8 @@
-/* The commands that confine a tool. Each appends itself to `command`; the tool's argv follows. */
+/*
+ * The commands that confine a tool. Each appends itself to `command`, and the tool's argv follows.
+ * `store` is a folder that holds tmp, home, shm, and view, below which each layer is at its own
+ * path. shared_dir may be NULL.
+ */
 #pragma once
 
 #include "jail/layout.h"
@@ -8,8 +12,13 @@
 #define CONFINED_TMP "/tmp"
 
 /*
- * `store` is a folder that holds tmp, home, shm, and view, below which each layer is at its own
- * path. shared_dir may be NULL.
+ * The tool's environment goes by descriptor. In bubblewrap's own, a project's LD_PRELOAD would run
+ * outside the jail; among its arguments, anyone could read what --env passes. Returns that
+ * descriptor, which the child must inherit and the caller must close, or -1 with errno set.
  */
-void confine_with_bubblewrap(GStrvBuilder *command, const Layout *layout, const char *store,
-			     const char *shared_dir);
+int confine_with_bubblewrap(GStrvBuilder *command, const Layout *layout, const char *store,
+			    const char *shared_dir, GStrv env);
+
+/* For macOS. Untested. */
+void confine_with_seatbelt(GStrvBuilder *command, const Layout *layout, const char *store,
+			   const char *shared_dir);

@@ -37,15 +37,25 @@ bool jail_choose(const char *workspace, JailKind *kind, GError **error);
 
 Jail *jail_start(const JailSpec *spec, GError **error);
 
-/* For proc_wait(), the output and the channel. It belongs to the jail. */
+/*
+ * For proc_wait(), the output and the channel. It belongs to the jail. A tool that a signal killed
+ * counts as having exited with 128 plus that signal.
+ */
 Proc *jail_proc(Jail *jail);
 
 /* The processor time used so far by the jail's processes, which other load does not inflate. */
 long jail_cpu_ms(const Jail *jail);
 
 /*
+ * Fails, with the remedy, if the jail was killed for outgrowing its memory (REASON_OUT_OF_MEMORY),
+ * processes or disk. Ask when a tool has ended without saying why.
+ */
+bool jail_check_bounds(const Jail *jail, GError **error);
+
+/*
  * The files that were made, changed or removed in the view since it started, outside node_modules,
- * relative to `dir`. Cheap enough to call between tests. The caller owns the array.
+ * relative to `dir`. A laid file counts if its bytes differ. Cheap enough to call between tests.
+ * The caller owns the array.
  */
 GPtrArray *jail_written(const Jail *jail);
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "jail/masks.h"
 #include "jail/policy.h"
+#include "jail/tree.h"
 
 #include <stdlib.h>
 
@@ -27,9 +28,27 @@ char *path_resolve(const char *path)
 	return g_build_filename(real, plain + strlen(existing), NULL);
 }
 
-static bool is_package_folder(const char *path)
+bool path_names_packages(const char *path)
 {
-	return g_str_has_suffix(path, "/node_modules") && g_file_test(path, G_FILE_TEST_IS_DIR);
+	return g_str_has_suffix(path, "/node_modules");
+}
+
+static void add_layer(Layout *layout, const char *folder)
+{
+	for (guint i = layout->layers->len; i-- > 0;)
+		if (path_within(layout->layers->pdata[i], folder))
+			g_ptr_array_remove_index(layout->layers, i);
+	g_ptr_array_add(layout->layers, g_strdup(folder));
+}
+
+/* A link named node_modules may lead to a folder of any name. */
+static bool holds_packages(const Layout *layout, const char *real)
+{
+	g_autofree char *own = g_build_filename(layout->dir, "node_modules", NULL);
+	g_autofree char *own_real = path_resolve(own);
+
+	return (path_names_packages(real) || text_is(real, own_real)) &&
+	       g_file_test(real, G_FILE_TEST_IS_DIR) && !path_within(layout->workspace, real);
 }
 
 static void show(Layout *layout, const char *path)
@@ -43,10 +62,10 @@ static void show(Layout *layout, const char *path)
 		g_hash_table_insert(layout->aliases, g_strdup(name), g_strdup(real));
 	if (path_within_any(real, layout->layers))
 		return;
-	bool writable = (is_package_folder(real) || is_package_folder(name)) &&
-			!path_within(layout->workspace, real);
-
-	g_ptr_array_add(writable ? layout->layers : layout->read_only, g_steal_pointer(&real));
+	if (holds_packages(layout, real))
+		add_layer(layout, real);
+	else
+		g_ptr_array_add(layout->read_only, g_steal_pointer(&real));
 }
 
 /* Node installed as ~/bin/node has the home as its prefix, and that must not open the home. */
@@ -65,22 +84,6 @@ static void show_needed(Layout *layout, const char *path)
 
 		show(layout, below);
 	}
-}
-
-static bool expose(Layout *layout, const char *path, GError **error)
-{
-	g_autofree char *real = path_resolve(path);
-
-	if (!g_file_test(real, G_FILE_TEST_EXISTS))
-		return fail(error, REASON_NO_JAIL,
-			    "cannot expose '%s', which does not exist; mend or drop the --expose",
-			    path);
-	if (text_is(real, "/"))
-		return fail(
-			error, REASON_NO_JAIL,
-			"cannot expose the whole machine; name the folders that the tests need");
-	show(layout, path);
-	return true;
 }
 
 static bool is_masked(const Layout *layout, const char *path)
@@ -109,12 +112,23 @@ static char *landing_place(const Layout *layout, const char *relative)
 	return g_build_filename(real_folder, strrchr(path, '/'), NULL);
 }
 
+/* A link that leads nowhere now may lead somewhere in a clone, so nothing is laid through one. */
+static bool can_hold_file(const char *place)
+{
+	g_autofree char *folder = g_path_get_dirname(place);
+	struct stat status;
+
+	while (lstat(*folder ? folder : "/", &status) < 0)
+		*strrchr(folder, '/') = '\0';
+	return S_ISDIR(status.st_mode) && (lstat(place, &status) < 0 || !S_ISDIR(status.st_mode));
+}
+
 static bool lay(Layout *layout, const TextFile *file, GError **error)
 {
 	g_autofree char *place = landing_place(layout, file->path);
 
 	if (g_path_is_absolute(file->path) || !path_within_any(place, layout->layers) ||
-	    is_masked(layout, place) || g_file_test(place, G_FILE_TEST_IS_DIR))
+	    is_masked(layout, place) || !can_hold_file(place))
 		return fail(error, REASON_PATH_OUTSIDE_TASK,
 			    "'%s' is not a place for a file in the project; use a path inside it",
 			    file->path);
@@ -139,13 +153,23 @@ Layout *layout_new(const JailSpec *spec, GError **error)
 	for (const char *const *path = spec->read_only; path && *path; path++)
 		show_needed(layout, *path);
 	for (const char *const *path = policy_exposed(); *path; path++)
-		if (!expose(layout, *path, error))
-			return NULL;
+		show(layout, *path);
 	if (spec->files)
 		array_each (TextFile, file, spec->files)
 			if (!lay(layout, file, error))
 				return NULL;
 	return g_steal_pointer(&layout);
+}
+
+bool layout_put_files(const Layout *layout, const char *root, GError **error)
+{
+	array_each (TextFile, file, layout->files) {
+		g_autofree char *path = g_strconcat(root, file->path, NULL);
+
+		if (!tree_put(path, file->text, error))
+			return false;
+	}
+	return true;
 }
 
 void layout_free(Layout *layout)

@@ -20,6 +20,12 @@ Layout *layout_new(const JailSpec *spec, GError **error);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 
+/* Write the files, each at its own path below root. */
+bool layout_put_files(const Layout *layout, const char *root, GError **error);
+
+/* True if the last part of path is node_modules. */
+bool path_names_packages(const char *path);
+
 /* True if path is one of the folders, or lies below one. */
 bool path_within_any(const char *path, const GPtrArray *folders);
 

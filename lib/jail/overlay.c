@@ -34,9 +34,36 @@ int overlay_receive(int line)
 	return fd;
 }
 
-char *overlay_changes(int store)
+char *overlay_upper(int store)
 {
 	return g_strdup_printf("/proc/self/fd/%d" UPPER, store);
+}
+
+typedef struct {
+	const Layout *layout;
+	GHashTable *paths;
+} Changes;
+
+/* A removed file shows as a character device, and so does a masked one. */
+static bool note_change(const char *relative, const struct stat *status, void *data)
+{
+	const Changes *changes = data;
+	g_autofree char *path = g_strconcat(changes->layout->workspace, relative, NULL);
+
+	if (path_names_packages(relative))
+		return false;
+	if (!S_ISDIR(status->st_mode) &&
+	    !(S_ISCHR(status->st_mode) && g_hash_table_contains(changes->layout->masked, path)))
+		g_hash_table_add(changes->paths, g_steal_pointer(&path));
+	return true;
+}
+
+void overlay_find_changes(int store, const Layout *layout, GHashTable *paths)
+{
+	g_autofree char *upper = overlay_upper(store);
+	g_autofree char *root = g_strconcat(upper, layout->workspace, NULL);
+
+	tree_walk(root, note_change, &(Changes){ layout, paths });
 }
 
 #ifdef __linux__
@@ -116,12 +143,8 @@ static bool fill_upper(const Layout *layout, GError **error)
 	GHashTableIter each;
 	void *masked;
 
-	array_each (TextFile, file, layout->files) {
-		g_autofree char *path = g_strconcat(OVERLAY_STORE UPPER, file->path, NULL);
-
-		if (!tree_put(path, file->text, error))
-			return false;
-	}
+	if (!layout_put_files(layout, OVERLAY_STORE UPPER, error))
+		return false;
 	make_writable(layout->dir);
 	for (const char *const *folder = STRINGS(layout->workspace, layout->dir); *folder;
 	     folder++) {
@@ -169,7 +192,9 @@ bool overlay_mount(const Layout *layout, const Bounds *bounds, int line, GError 
 		return false;
 	array_each (char, layer, layout->layers)
 		if (!mount_layer(layer))
-			return failed(error, "mount an overlay");
+			return fail(error, REASON_SYSTEM_ERROR,
+				    "cannot mount an overlay on '%s': %s; set SIDECREW_VIEW=clone",
+				    layer, g_strerror(errno));
 	return send_store(line) || failed(error, "hand over the jail's store");
 }
 #else

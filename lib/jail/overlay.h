@@ -7,12 +7,8 @@
 #include "jail/layout.h"
 #include "jail/policy.h"
 
-/*
- * Where the store is mounted: a folder that every Linux has and that bubblewrap does not need.
- * Below OVERLAY_VIEW, each layer is at its own path.
- */
+/* Where the store is mounted: a folder that every Linux has and that bubblewrap does not need. */
 #define OVERLAY_STORE "/sys"
-#define OVERLAY_VIEW OVERLAY_STORE "/view"
 
 /* In the tool's namespace: mount everything, and send a handle on the store to `line`. */
 bool overlay_mount(const Layout *layout, const Bounds *bounds, int line, GError **error);
@@ -21,4 +17,7 @@ bool overlay_mount(const Layout *layout, const Bounds *bounds, int line, GError 
 int overlay_receive(int line);
 
 /* Where the changes to each layer lie, at that layer's own path. The caller frees it. */
-char *overlay_changes(int store);
+char *overlay_upper(int store);
+
+/* Add to the set each file of the workspace, outside node_modules, that is in the upper layer. */
+void overlay_find_changes(int store, const Layout *layout, GHashTable *paths);

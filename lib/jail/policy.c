@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "base/text.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum {
@@ -27,7 +29,16 @@ const GOptionEntry jail_options[] = { { "no-jail", 0, 0, G_OPTION_ARG_NONE, &unc
 
 bool policy_unconfined(void)
 {
-	return unconfined;
+	return unconfined || text_is(g_getenv("SIDECREW_NO_JAIL"), "1");
+}
+
+bool policy_wants_clone(void)
+{
+	const char *view = g_getenv("SIDECREW_VIEW");
+
+	if (view && !text_in(view, STRINGS("", "overlay", "clone")))
+		die(EXIT_USAGE, "SIDECREW_VIEW is '%s'; set it to overlay or clone", view);
+	return text_is(view, "clone");
 }
 
 const char *const *policy_exposed(void)
@@ -35,6 +46,23 @@ const char *const *policy_exposed(void)
 	static const char *const none[] = { NULL };
 
 	return exposed ? (const char *const *)exposed : none;
+}
+
+bool policy_check(GError **error)
+{
+	for (const char *const *path = policy_exposed(); *path; path++) {
+		char real[PATH_MAX];
+
+		if (!realpath(*path, real))
+			return fail(error, REASON_NO_JAIL,
+				    "cannot expose '%s': %s; mend or drop that --expose", *path,
+				    g_strerror(errno));
+		if (text_is(real, "/"))
+			return fail(error, REASON_NO_JAIL,
+				    "cannot expose the whole machine; name the folders that the "
+				    "tests need");
+	}
+	return true;
 }
 
 static gint64 setting(const char *name, gint64 fallback)
@@ -63,6 +91,29 @@ Bounds policy_bounds(const JailSpec *spec)
 	return (Bounds){ .memory_bytes = setting("SIDECREW_MAX_MEMORY_MB", memory_mb) << 20,
 			 .disk_bytes = setting("SIDECREW_MAX_DISK_MB", DISK_MB) << 20,
 			 .tasks = (int)setting("SIDECREW_MAX_PROCESSES", tasks) };
+}
+
+bool policy_explain(const Bounds *bounds, Bound exceeded, GError **error)
+{
+	switch (exceeded) {
+	case BOUND_MEMORY:
+		return fail(error, REASON_OUT_OF_MEMORY,
+			    "the jail used over %d MiB of memory; if it needs more, set "
+			    "SIDECREW_MAX_MEMORY_MB",
+			    (int)(bounds->memory_bytes >> 20));
+	case BOUND_DISK:
+		return fail(
+			error, REASON_TOO_LARGE,
+			"the jail wrote over %d MiB; if it needs more, set SIDECREW_MAX_DISK_MB",
+			(int)(bounds->disk_bytes >> 20));
+	case BOUND_TASKS:
+		return fail(error, REASON_TOO_LARGE,
+			    "the jail ran over %d processes and threads; if it needs more, set "
+			    "SIDECREW_MAX_PROCESSES",
+			    bounds->tasks);
+	default:
+		return true;
+	}
 }
 
 /* Each setting is NAME=VALUE, or a bare NAME that takes its value from our own environment. */

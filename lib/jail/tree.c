@@ -52,9 +52,14 @@ void tree_walk(const char *root, TreeVisit visit, void *data)
 	walk_folder(&(Walk){ visit, data, relative }, open(root, O_RDONLY | O_DIRECTORY), 0);
 }
 
+gint64 tree_entry_bytes(const struct stat *status)
+{
+	return (gint64)status->st_blocks * BLOCK_BYTES;
+}
+
 static bool add_bytes(G_GNUC_UNUSED const char *relative, const struct stat *status, void *total)
 {
-	*(gint64 *)total += (gint64)status->st_blocks * BLOCK_BYTES;
+	*(gint64 *)total += tree_entry_bytes(status);
 	return true;
 }
 

@@ -11,7 +11,8 @@ typedef bool (*TreeVisit)(const char *relative, const struct stat *status, void 
 /* Visit what lies below root, parents first. */
 void tree_walk(const char *root, TreeVisit visit, void *data);
 
-/* The space that root's entries take on disk. */
+/* The space that one entry takes on disk, and that all below root take. */
+gint64 tree_entry_bytes(const struct stat *status);
 gint64 tree_bytes(const char *root);
 
 /* Write text to a new file in place of any file or link at path, making folders as needed. */

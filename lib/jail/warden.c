@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "jail/namespace.h"
+#include "jail/scratch.h"
 #include "jail/tree.h"
 #include "jail/usage.h"
 
@@ -20,6 +21,8 @@
 
 enum {
 	ROUND_MS = 100,
+	MEASURE_EVERY_US = 2000000,
+	REST_PER_MEASUREMENT = 20, /* times as long as it took */
 	EXIT_NOT_SET_UP = 125,
 	DISMISSAL_S = 5,
 	LOWEST_SAFE_FD = 10, /* above those that the child is given by number */
@@ -29,7 +32,8 @@ typedef struct {
 	const WardenSpec *spec;
 	WardenReport *report;
 	int line;
-	gint64 look_below; /* measure the folder on disk when less than this is free */
+	gint64 measure_below; /* free bytes */
+	gint64 measure_at;
 } Post;
 
 static gint64 free_bytes(const char *path)
@@ -39,29 +43,38 @@ static gint64 free_bytes(const char *path)
 	return statvfs(path, &disk) < 0 ? 0 : (gint64)disk.f_bfree * (gint64)disk.f_frsize;
 }
 
-/* Free space is cheap to read, but others use it too: a drop only prompts a real measurement. */
+/* Measure the scratch folder again when it could be over its bound, or after a while. */
+static void plan_measurement(Post *post, gint64 allowance, gint64 wait_us)
+{
+	post->measure_below = free_bytes(post->spec->scratch) - allowance;
+	post->measure_at = g_get_monotonic_time() + MAX(wait_us, MEASURE_EVERY_US);
+}
+
+/* Free space is cheap to read, but others use and free it too, so it only prompts a measurement. */
 static bool disk_outgrown(Post *post)
 {
 	const WardenSpec *spec = post->spec;
-	gint64 free_now = free_bytes(spec->disk);
+	gint64 start = g_get_monotonic_time();
 
-	if (free_now >= post->look_below)
+	if (start < post->measure_at && free_bytes(spec->scratch) >= post->measure_below)
 		return false;
-	gint64 allowance = spec->bounds.disk_bytes - (tree_bytes(spec->disk) - spec->disk_used);
+	gint64 growth = tree_bytes(spec->scratch) - spec->scratch_bytes;
 
-	post->look_below = free_now - allowance;
-	return allowance < 0;
+	plan_measurement(post, spec->bounds.disk_bytes - growth,
+			 (g_get_monotonic_time() - start) * REST_PER_MEASUREMENT);
+	return growth > spec->bounds.disk_bytes;
 }
 
-static const char *bound_exceeded(Post *post)
+static Bound bound_exceeded(Post *post)
 {
 	Usage usage = usage_below(getpid());
 
+	post->report->cpu_ms = usage.cpu_ms;
 	if (usage.memory_bytes > post->spec->bounds.memory_bytes)
-		return "memory";
+		return BOUND_MEMORY;
 	if (usage.tasks > post->spec->bounds.tasks)
-		return "processes";
-	return post->spec->disk && disk_outgrown(post) ? "disk" : NULL;
+		return BOUND_TASKS;
+	return post->spec->scratch && disk_outgrown(post) ? BOUND_DISK : BOUND_NONE;
 }
 
 static void close_all_but(int kept)
@@ -108,9 +121,16 @@ static int watch(Post *post, pid_t tool)
 			if (ended == tool)
 				return status;
 		post->report->exceeded = bound_exceeded(post);
-		if (post->report->exceeded || !rest())
+		if (post->report->exceeded != BOUND_NONE || !rest())
 			return -1;
 	}
+}
+
+static bool caller_has_died(void)
+{
+	char byte;
+
+	return recv(STDIN_FILENO, &byte, 1, MSG_DONTWAIT) == 0;
 }
 
 static long children_cpu_ms(void)
@@ -140,7 +160,9 @@ G_GNUC_NORETURN static void keep_watch(Post *post, pid_t tool)
 		usage_kill_below(getpid());
 		waitpid(-1, NULL, 0);
 	}
-	post->report->cpu_ms = children_cpu_ms();
+	post->report->cpu_ms = MAX(post->report->cpu_ms, children_cpu_ms());
+	if (post->spec->scratch && caller_has_died())
+		scratch_remove(post->spec->scratch);
 	if (status != -1 && WIFEXITED(status))
 		_exit(WEXITSTATUS(status));
 	/* As a shell, and bubblewrap, report a signal. */
@@ -187,16 +209,24 @@ static void take_post(void *data)
 	set_limits(spec);
 }
 
+int warden_keep_fd(int fd)
+{
+	if (fd < 0)
+		return -1;
+	int kept = fcntl(fd, F_DUPFD_CLOEXEC, LOWEST_SAFE_FD);
+
+	close(fd);
+	return kept;
+}
+
 static bool open_line(int *ours, int *theirs)
 {
 	int ends[2];
 
 	if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) < 0)
 		return false;
-	*ours = fcntl(ends[0], F_DUPFD_CLOEXEC, LOWEST_SAFE_FD);
-	*theirs = fcntl(ends[1], F_DUPFD_CLOEXEC, LOWEST_SAFE_FD);
-	close(ends[0]);
-	close(ends[1]);
+	*ours = warden_keep_fd(ends[0]);
+	*theirs = warden_keep_fd(ends[1]);
 	return *ours >= 0 && *theirs >= 0;
 }
 
@@ -208,8 +238,8 @@ Warden *warden_start(ProcSpec tool, const WardenSpec *spec, GError **error)
 	post.report = mmap(NULL, sizeof(WardenReport), PROT_READ | PROT_WRITE,
 			   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	*warden = (Warden){ .line = -1, .report = post.report };
-	if (spec->disk)
-		post.look_below = free_bytes(spec->disk) - spec->bounds.disk_bytes;
+	if (spec->scratch)
+		plan_measurement(&post, spec->bounds.disk_bytes, 0);
 	tool.before_exec = take_post;
 	tool.data = &post;
 	if (post.report == MAP_FAILED || !open_line(&warden->line, &post.line))
@@ -231,10 +261,12 @@ void warden_free(Warden *warden)
 {
 	if (!warden)
 		return;
+	if (warden->proc) {
+		send(warden->line, "", 1, MSG_NOSIGNAL);
+		proc_wait(warden->proc, DISMISSAL_S);
+	}
 	if (warden->line >= 0)
 		close(warden->line);
-	if (warden->proc)
-		proc_wait(warden->proc, DISMISSAL_S);
 	proc_free(warden->proc);
 	if (warden->report != MAP_FAILED)
 		munmap(warden->report, sizeof(WardenReport));

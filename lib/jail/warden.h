@@ -9,15 +9,15 @@
 
 /* In memory that we share with the warden, and with the tool's process until it is executed. */
 typedef struct {
-	const char *exceeded; /* a literal: "memory", "processes" or "disk"; else NULL */
-	long cpu_ms;          /* set when the tool has ended */
-	char failure[256];    /* why the jail could not be set up, or empty */
+	Bound exceeded;
+	long cpu_ms;       /* as of the last round */
+	char failure[256]; /* why the jail could not be set up, or empty */
 } WardenReport;
 
 typedef struct {
 	Bounds bounds;
-	const char *disk; /* a folder on disk whose growth is to be bounded, or NULL */
-	gint64 disk_used; /* its size at the start */
+	const char *scratch;  /* a folder whose growth is bounded, removed if we die; or NULL */
+	gint64 scratch_bytes; /* its size at the start */
 	bool user_namespace;
 	/* Runs in the tool's process, in its namespaces. It may send descriptors to `line`. */
 	bool (*prepare)(void *data, int line, GError **error);
@@ -26,9 +26,12 @@ typedef struct {
 
 typedef struct {
 	Proc *proc;
-	int line; /* a socket, whose closing tells the warden that we are gone */
+	int line; /* a socket: a byte dismisses the warden, and its end says that we have died */
 	WardenReport *report;
 } Warden;
+
+/* Move fd, which may be -1, clear of the numbers that a child is given, and have exec close it. */
+int warden_keep_fd(int fd);
 
 /* Returns once the tool has been executed. The spec's before_exec is not used. */
 Warden *warden_start(ProcSpec tool, const WardenSpec *spec, GError **error);

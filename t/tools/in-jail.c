@@ -69,6 +69,8 @@ static int run(const JailSpec *spec)
 		converse(proc);
 	proc_wait(proc, timeout_s);
 	fwrite(proc->output->str, 1, proc->output->len, stdout);
+	if (!jail_check_bounds(jail, &error))
+		complain("%s: %s", reason_word(error_reason(error)), error->message);
 	if (report)
 		describe(jail, &kind);
 	return proc->end == PROC_TIMED_OUT ? EXIT_TIMED_OUT : proc->status;
