@@ -73,18 +73,17 @@ static void explain(const GError *cause, GError **error)
 
 static const Method *find_method(const char *workspace, GError **error)
 {
-	g_autoptr(GError) cause = NULL;
+	const Method *method = methods, *last = &methods[G_N_ELEMENTS(methods) - 1];
 	bool clone_wanted = policy_wants_clone();
+	g_autoptr(GError) cause = NULL;
 
 	if (policy_unconfined())
 		return &unconfined;
-	for (size_t i = 0; i < G_N_ELEMENTS(methods); i++) {
-		if (methods[i].overlay && clone_wanted)
-			continue;
-		g_clear_error(&cause);
-		if (works(&methods[i], workspace, &cause))
-			return &methods[i];
-	}
+	for (; method < last; method++)
+		if (!(method->overlay && clone_wanted) && works(method, workspace, NULL))
+			return method;
+	if (works(last, workspace, &cause))
+		return last;
 	explain(cause, error);
 	return NULL;
 }

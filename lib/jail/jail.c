@@ -104,9 +104,10 @@ Jail *jail_start_by(const Method *method, const JailSpec *spec, GError **error)
 		return NULL;
 	if (!method->overlay && !(jail->clone = clone_take(jail->layout, relocated, error)))
 		return NULL;
-	if (!(relocated ? launch_relocated : launch_in_place)(jail, spec, error))
-		return NULL;
-	return g_steal_pointer(&jail);
+	bool launched = jail->clone && relocated ? launch_relocated(jail, spec, error)
+						 : launch_in_place(jail, spec, error);
+
+	return launched ? g_steal_pointer(&jail) : NULL;
 }
 
 Proc *jail_proc(Jail *jail)
