@@ -12,6 +12,8 @@ typedef struct {
 	uint32_t line, column, end_line, end_column; /* from 1; columns count UTF-16 units */
 	char *original;
 	char *replacement;
+	char *written;   /* the replacement, with any parentheses or spaces that its place calls for
+			  */
 	bool whole_body; /* removes the whole body, or comes to the same: it cannot count */
 	TSNode node;     /* what the switch wraps, which may be wider than start..end */
 } Mutant;

@@ -67,13 +67,28 @@ TSNode node_token(TSNode node, const char *token)
 	return NO_NODE;
 }
 
+uint32_t node_end(TSNode node)
+{
+	if (!node_exists(node))
+		return 0;
+	for (uint32_t count = ts_node_child_count(node); count > 0;) {
+		TSNode last = ts_node_child(node, --count);
+
+		if (!ts_node_is_extra(last) || ts_node_is_error(last)) {
+			node = last;
+			count = ts_node_child_count(node);
+		}
+	}
+	return ts_node_end_byte(node);
+}
+
 char *node_text(const Source *source, TSNode node)
 {
 	if (!node_exists(node))
 		return NULL;
 	uint32_t start = ts_node_start_byte(node);
 
-	return g_strndup(source->text + start, ts_node_end_byte(node) - start);
+	return g_strndup(source->text + start, node_end(node) - start);
 }
 
 bool node_text_is(const Source *source, TSNode node, const char *text)

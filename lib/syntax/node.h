@@ -34,6 +34,14 @@ TSNode node_parent(TSNode node);
 /* The keyword or punctuation mark of that spelling directly inside node, such as "async". */
 TSNode node_token(TSNode node, const char *token);
 
+static inline uint32_t node_start(TSNode node)
+{
+	return node_exists(node) ? ts_node_start_byte(node) : 0;
+}
+
+/* Where its last token ends. The parser's own end may take in a comment that follows. */
+uint32_t node_end(TSNode node);
+
 /* The caller frees it. */
 char *node_text(const Source *source, TSNode node);
 

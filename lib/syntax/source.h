@@ -7,7 +7,7 @@
 #include <tree_sitter/api.h>
 
 enum {
-	SOURCE_MAX_DEPTH = 1000 /* of a function's syntax tree; a deeper one is unreadable */
+	SOURCE_MAX_DEPTH = 400 /* of a function's syntax tree; a deeper one is unreadable */
 };
 
 typedef struct {

@@ -71,8 +71,8 @@ static Function *add_function(Finder *finder, Place place, TSNode node)
 		.unreadable = ts_node_has_error(place.named) || is_too_deep(node),
 		.node = node,
 		.declaration = place.declaration,
-		.start = ts_node_start_byte(place.named),
-		.end = ts_node_end_byte(place.named),
+		.start = node_start(place.named),
+		.end = node_end(place.named),
 		.line = node_line(place.named),
 	};
 	g_ptr_array_add(finder->functions, function);
