@@ -12,7 +12,7 @@ enum {
 
 enum {
 	MAX_HOPS = 3, /* from what the test names to a class: a factory, what it returns, a base */
-	MAX_CLIMB = 40, /* from a use to the assertion that it stands in */
+	MAX_CLIMB = 40, /* from a name to the return type that it is part of */
 };
 
 /* A top-level name in one of the project's files. */
@@ -127,23 +127,6 @@ static const Function *function_at(Search *search, Origin origin)
 	return NULL;
 }
 
-static bool is_in_assertion(Term *term, bool follow_variable)
-{
-	for (int i = 0; term && i < MAX_CLIMB && !declares_test(term); i++, term = term->parent) {
-		Variable *holder = follow_variable && term_in(term, "variable_declarator",
-							      "assignment_expression")
-					   ? term->first->variable
-					   : NULL;
-
-		if (origin_under(origin_called(term), "expect", "assert"))
-			return true;
-		for (guint j = 0; holder && j < MIN(holder->reads->len, MAX_CLIMB); j++)
-			if (is_in_assertion(holder->reads->pdata[j], false))
-				return true;
-	}
-	return false;
-}
-
 static bool is_use(Term *term)
 {
 	if (term->variable && term->variable->name == term)
@@ -162,7 +145,7 @@ static void note_member(Search *search, const char *name, long weight)
 
 static void note_use(Search *search, Term *term)
 {
-	long factor = is_in_assertion(term, true) ? ASSERTED_FACTOR : 1;
+	long factor = is_asserted_on(term) ? ASSERTED_FACTOR : 1;
 	const Origin *origin = origin_of(term);
 
 	if (!term_fills(term, "object"))

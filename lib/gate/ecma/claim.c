@@ -1,7 +1,6 @@
 #include "gate/ecma/claim.h"
 
 #include "gate/ecma/literal.h"
-#include "syntax/node.h"
 
 enum {
 	MAX_STEPS = 300,   /* of one claim, which is taken at its word when they run out */
@@ -37,11 +36,14 @@ static bool is_nothing(Term *term)
 static Term *meaning_of(Term *term, int *steps)
 {
 	for (term = scope_resolve(term); --*steps > 0;) {
-		Term *returned = term_returned(scope_resolve(term_callee(term)));
+		Term *next = term_returned(scope_resolve(term_callee(term)));
 
-		if (!returned)
+		if (term && term->variable && term->variable->writes->len == 1 &&
+		    term->variable->writes->pdata[0] != term->variable->name)
+			next = scope_assigned(term->variable->writes->pdata[0]);
+		if (!next)
 			return term;
-		term = scope_resolve(returned);
+		term = scope_resolve(next);
 	}
 	return NULL;
 }
@@ -55,12 +57,7 @@ static Term *callback_result(Term *call, const char *const *methods)
 
 static Kind declared_kind(Term *call)
 {
-	const Origin *callee = origin_called(call);
-	Script *script = call ? shelf_read(call->script->shelf, callee->file) : NULL;
-	const Function *function = script ? source_function(script->source, callee->path) : NULL;
-	g_autofree char *type =
-		function ? node_text(script->source, node_field(function->node, "return_type"))
-			 : NULL;
+	const char *type = declared_return_type(call);
 
 	if (!type)
 		return KIND_UNKNOWN;
@@ -268,6 +265,9 @@ static Worth truth_of_operator(Term *term, bool holds, int *steps)
 		return WORTH_TRUTHY;
 	Worth first = truth(left, holds, steps), second = truth(right, holds, steps);
 
+	/* In `x && typeof x === "object"` the first half only asks whether x is there. */
+	if (first == WORTH_TRUTHY && is_same_expression(left, claim_topic(right)))
+		return second;
 	return MAX(first, second);
 }
 
@@ -320,10 +320,20 @@ Worth claim_equal(Term *subject, Term *expected, bool holds)
 	return equal(subject, expected, holds, &steps);
 }
 
+static bool lists_only_nothing(Term *list)
+{
+	term_each_child (item, list)
+		if (!is_nothing(item))
+			return false;
+	return term_is(list, "array") && list->first;
+}
+
 Worth claim_match(Term *subject, Term *expected, bool holds)
 {
 	int steps = MAX_STEPS;
 
+	if (!holds && !is_constant(expected) && lists_only_nothing(scope_resolve(subject)))
+		return WORTH_TYPE;
 	if (is_constant(subject))
 		return is_constant(expected) ? WORTH_CONSTANT : other(expected, &steps);
 	if (holds && is_itself(subject, expected))
@@ -344,7 +354,7 @@ static bool is_infinity(Term *term, bool negative)
 	term = scope_resolve(term);
 	if (negative != has_sign(term, STRINGS("-")))
 		return false;
-	return origin_in(origin_of(negative ? term->first : term), "Infinity");
+	return text_is(term_word(negative ? term->first : term), "Infinity");
 }
 
 Worth claim_order(Term *greater, Term *lesser, bool or_equal)

@@ -46,26 +46,16 @@ static bool is_argument_under_test(Term *term)
 	return false;
 }
 
-static char *annotation_of(const Script *script, TSNode node, const char *field)
-{
-	return node_text(script->source, node_field(node, field));
-}
-
-/* `const n: string = count()`, where the error is the annotation and the test goes on to use n. */
+/* `const n: string = count()`, where the error is the annotation and the test goes on to assert on
+ * n. */
 static bool mislabels_result(Term *declarator)
 {
 	Term *call = term_bare(term_field(declarator, "value"));
-	const Variable *variable = declarator->first->variable;
-	const Origin *callee = origin_called(call);
-	Script *callee_script = shelf_read(declarator->script->shelf, callee->file);
-	const Function *function =
-		callee_script ? source_function(callee_script->source, callee->path) : NULL;
-	g_autofree char *label = annotation_of(declarator->script, declarator->node, "type");
-	g_autofree char *declared =
-		function ? annotation_of(callee_script, function->node, "return_type") : NULL;
+	g_autofree char *label =
+		node_text(declarator->script->source, node_field(declarator->node, "type"));
 
-	return label && term_is(call, "call_expression") && variable && variable->reads->len > 0 &&
-	       !text_is(label, declared);
+	return label && term_is(call, "call_expression") && is_asserted_on(call) &&
+	       !text_is(label, declared_return_type(call));
 }
 
 /* True if the line that starts with `first` may pass a wrong argument or try a wrong assignment. */

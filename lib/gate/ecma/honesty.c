@@ -112,6 +112,8 @@ Honesty *honesty_judge(const Subject *subject, Source *test, const GPtrArray *fi
 	*honesty = (Honesty){ .sites = g_array_new(false, false, sizeof(AssertionSite)),
 			      .mocked = g_ptr_array_new(),
 			      .plain = files->len == 1 };
+	array_each (Source, source, subject->sources)
+		shelf_lend(shelf, source);
 	if (!sort_targets(scripts, subject->targets, honesty->mocked, kept, error))
 		return NULL;
 	array_each (Script, each, scripts) {

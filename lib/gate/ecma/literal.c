@@ -201,8 +201,12 @@ static bool constant(Term *term, int *steps)
 	if (is_primitive(term) || term_in(term, "regex", "property_identifier", "string_fragment",
 					  "escape_sequence", "optional_chain"))
 		return true;
-	if (is_pure_built_in(origin_of(term)))
+	if (!term->variable && is_pure_built_in(origin_of(term)))
 		return true;
+	/* What `{}.admin` gives is inherited, and the code under test may have put it there. */
+	if (term_is_member(term) && term_is(scope_resolve(term->first), "object") &&
+	    !property_of(scope_resolve(term->first), member_name(term)))
+		return false;
 	if (term_in(term, "identifier", "shorthand_property_identifier"))
 		return constant_name(term, steps);
 	return term_in(term, "array", "object", "pair", "spread_element", "template_string",

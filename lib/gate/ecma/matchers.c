@@ -208,9 +208,34 @@ static Worth worth_of(const Use *use)
 	}
 }
 
+static GPtrArray *arguments_for(Term *term)
+{
+	return term && term->variable && term->variable->writes->len == 1
+		       ? scope_arguments(term->variable->name)
+		       : NULL;
+}
+
+/* A local helper that compares its parameters is only as good as what its callers give it. */
+static bool is_only_given_types(const Use *use)
+{
+	g_autoptr(GPtrArray) subjects = arguments_for(use->subject);
+	g_autoptr(GPtrArray) firsts = arguments_for(use->first);
+
+	for (guint i = 0; subjects && i < subjects->len; i++) {
+		Use given = *use;
+
+		given.subject = subjects->pdata[i];
+		if (firsts && firsts->len == subjects->len)
+			given.first = firsts->pdata[i];
+		if (worth_of(&given) != WORTH_TYPE)
+			return false;
+	}
+	return subjects != NULL;
+}
+
 static void take(Assertion *assertion, const Use *use)
 {
-	Worth worth = worth_of(use);
+	Worth worth = is_only_given_types(use) ? WORTH_TYPE : worth_of(use);
 
 	assertion->worth = MAX(assertion->worth, worth);
 	if (use->says == SAYS_EQUAL && use->holds)
@@ -289,7 +314,8 @@ bool assertion_read(Term *term, Assertion *assertion)
 
 	if (!term_is_call(term) && !term_is_member(term))
 		return false;
-	if (term_fills(whole, "object") || term_fills(whole, "function"))
+	if (term_fills(whole, "object") || term_fills(whole, "function") ||
+	    term_is_function(scope_resolve(term_callee(term))))
 		return false;
 	/* A member named `should` is data, unless it is chai's and stands as a statement. */
 	if (term_is_member(term) &&

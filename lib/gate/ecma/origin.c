@@ -1,10 +1,12 @@
 #include "gate/ecma/origin.h"
 
 #include "gate/ecma/literal.h"
+#include "syntax/node.h"
 #include "toolchain/modules.h"
 
 enum {
-	MAX_PATH_BYTES = 400
+	MAX_PATH_BYTES = 400,
+	MAX_CLIMB = 40, /* from a term to the assertion that it stands in */
 };
 
 static const Origin unknown = { .path = "?" };
@@ -57,7 +59,7 @@ static bool is_known(const Origin *origin)
 	return origin->path[0] != '?';
 }
 
-static const Origin *of_module(Script *script, const char *specifier)
+const Origin *origin_of_module(Script *script, const char *specifier)
 {
 	const char *file = script_resolve(script, specifier);
 
@@ -135,7 +137,8 @@ static const Origin *of_import(Term *name)
 
 	while (statement->parent && !term_field(statement, "source"))
 		statement = statement->parent;
-	const Origin *module = of_module(name->script, text_of(term_field(statement, "source")));
+	const Origin *module =
+		origin_of_module(name->script, text_of(term_field(statement, "source")));
 
 	if (term_is(name->parent, "import_specifier"))
 		return origin_member(name->script->shelf, module, key_of(name->parent->first));
@@ -148,7 +151,6 @@ static const Origin *of_parameter(Term *pattern)
 {
 	g_autoptr(GPtrArray) arguments = scope_arguments(pattern);
 	Term *call = term_passed_to(term_function(pattern));
-	const Origin *callee = origin_called(call);
 
 	if (arguments)
 		array_each (Term, argument, arguments)
@@ -156,7 +158,8 @@ static const Origin *of_parameter(Term *pattern)
 				return origin_of(argument);
 	if (declares_test(call))
 		return make(pattern->script->shelf, (Origin){ .path = "context" });
-	return text_is(callee->member, "then") ? callee->from : &unknown;
+	return text_is(member_name(term_callee(call)), "then") ? origin_of(term_callee(call)->first)
+							       : &unknown;
 }
 
 /* What a name, or a pattern round it, receives where it is written. */
@@ -223,10 +226,10 @@ static const Origin *of_call(Term *call)
 	const Origin *returned = origin_of(term_returned(scope_resolve(term_callee(call))));
 
 	if (specifier_loaded(call))
-		return of_module(call->script, specifier_loaded(call));
+		return origin_of_module(call->script, specifier_loaded(call));
 	if (is_known(returned))
 		return returned;
-	if (text_is(callee->member, "bind"))
+	if (text_in(callee->member, STRINGS("bind", "mockName", "mockClear", "mockReset")))
 		return callee->from;
 	if (origin_in(callee, "vi.mocked", "jest.mocked"))
 		return origin_of(term_argument(call, 0));
@@ -238,13 +241,14 @@ static const Origin *of_call(Term *call)
 
 static const Origin *find_origin(Term *term)
 {
-	if (term->variable ||
-	    term_in(term, "identifier", "shorthand_property_identifier", "import"))
+	if (term->variable || term_in(term, "identifier", "shorthand_property_identifier"))
 		return of_name(term);
 	if (term_is_member(term))
 		return of_member(term->first, member_name(term));
 	if (term_is_call(term))
 		return of_call(term);
+	if (term_is(term, "import"))
+		return make(term->script->shelf, (Origin){ .path = "import" });
 	if (term_is(term, "meta_property"))
 		return make(term->script->shelf, (Origin){ .path = "import.meta" });
 	return &unknown;
@@ -289,4 +293,38 @@ bool declares_test(const Term *call)
 {
 	return origin_under(origin_called(call), "it", "test", "describe", "suite", "fit", "xit",
 			    "beforeEach", "afterEach", "beforeAll", "afterAll", "before", "after");
+}
+
+static bool is_in_assertion(Term *term, bool follow_variable)
+{
+	for (int i = 0; term && i < MAX_CLIMB && !declares_test(term); i++, term = term->parent) {
+		Variable *holder = follow_variable && term_in(term, "variable_declarator",
+							      "assignment_expression")
+					   ? term->first->variable
+					   : NULL;
+
+		if (origin_under(origin_called(term), "expect", "assert"))
+			return true;
+		for (guint j = 0; holder && j < MIN(holder->reads->len, MAX_CLIMB); j++)
+			if (is_in_assertion(holder->reads->pdata[j], false))
+				return true;
+	}
+	return false;
+}
+
+bool is_asserted_on(Term *term)
+{
+	return is_in_assertion(term, true);
+}
+
+const char *declared_return_type(Term *call)
+{
+	const Origin *callee = origin_called(call);
+	Shelf *shelf = call->script->shelf;
+	Source *source = shelf_source(shelf, callee->file);
+	const Function *function = source ? source_function(source, callee->path) : NULL;
+
+	return function ? shelf_keep(shelf,
+				     node_text(source, node_field(function->node, "return_type")))
+			: NULL;
 }

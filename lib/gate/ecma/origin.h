@@ -27,6 +27,9 @@ struct Origin {
 /* Never NULL, even for a NULL term. It belongs to the shelf. */
 const Origin *origin_of(Term *term);
 
+/* The whole of the module that a specifier, which may be NULL, means in a script. */
+const Origin *origin_of_module(Script *script, const char *specifier);
+
 /* The origin of a member, whose name may be NULL. */
 const Origin *origin_member(Shelf *shelf, const Origin *object, const char *name);
 
@@ -49,3 +52,9 @@ const char *specifier_loaded(Term *call);
 
 /* True for a call of it, test, describe or a hook, in any of their forms. */
 bool declares_test(const Term *call);
+
+/* True if a term stands in an assertion, or is stored in a variable that does. */
+bool is_asserted_on(Term *term);
+
+/* The annotation, colon and all, of the project's function that a call calls; else NULL. */
+const char *declared_return_type(Term *call);

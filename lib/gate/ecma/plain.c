@@ -79,6 +79,10 @@ bool conduct_is_plain(Script *script)
 	if (source_first_error(script->source) || has_reference_directive(script) ||
 	    declares_globally(script))
 		return false;
+	array_each (Import, import, source_imports(script->source))
+		if (!import->is_type_only &&
+		    origin_under(origin_of_module(script, import->specifier), FAR_REACHING))
+			return false;
 	term_each_part (term, script->root)
 		if (origin_under(origin_of(term), FAR_REACHING) || writes_to_shared(term) ||
 		    runs_unseen_code(term))

@@ -25,6 +25,7 @@ Shelf *shelf_new(const Project *project, const GPtrArray *files)
 		.project = project,
 		.files = files,
 		.scripts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, script_free),
+		.parsed = g_hash_table_new(g_str_hash, g_str_equal),
 		.helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 		.sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
 		.origins = g_ptr_array_new_with_free_func(g_free),
@@ -38,6 +39,7 @@ void shelf_free(Shelf *shelf)
 	if (!shelf)
 		return;
 	g_hash_table_unref(shelf->scripts);
+	g_hash_table_unref(shelf->parsed);
 	g_hash_table_unref(shelf->helpers);
 	g_ptr_array_unref(shelf->sources);
 	g_ptr_array_unref(shelf->origins);
@@ -69,20 +71,34 @@ const TextFile *shelf_laid_over(const Shelf *shelf, const char *path)
 	return NULL;
 }
 
+void shelf_lend(Shelf *shelf, Source *source)
+{
+	g_hash_table_insert(shelf->parsed, source->path, source);
+}
+
+Source *shelf_source(Shelf *shelf, const char *path)
+{
+	Source *source = path ? g_hash_table_lookup(shelf->parsed, path) : NULL;
+
+	if (source || !path || !source_is_supported(path))
+		return source;
+	const TextFile *file = shelf_laid_over(shelf, path);
+
+	source = file ? source_parse(path, file->text)
+		      : source_read(shelf->project->root, path, NULL);
+	if (source) {
+		g_ptr_array_add(shelf->sources, source);
+		shelf_lend(shelf, source);
+	}
+	return source;
+}
+
 Script *shelf_read(Shelf *shelf, const char *path)
 {
 	Script *script = path ? g_hash_table_lookup(shelf->scripts, path) : NULL;
+	Source *source = script ? NULL : shelf_source(shelf, path);
 
-	if (script || !path || !source_is_supported(path))
-		return script;
-	const TextFile *file = shelf_laid_over(shelf, path);
-	Source *source = file ? source_parse(path, file->text)
-			      : source_read(shelf->project->root, path, NULL);
-
-	if (!source)
-		return NULL;
-	g_ptr_array_add(shelf->sources, source);
-	return shelf_add(shelf, source);
+	return source ? shelf_add(shelf, source) : script;
 }
 
 bool shelf_has_file(const Shelf *shelf, const char *absolute)

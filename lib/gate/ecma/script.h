@@ -17,6 +17,7 @@ typedef struct {
 	const GPtrArray *files; /* TextFile, laid over the project; may be NULL */
 	const char *test_path;  /* that of the first script */
 	GHashTable *scripts;    /* by path */
+	GHashTable *parsed;     /* Source, by path: those in `sources`, and those lent */
 	GHashTable *helpers;    /* the answers of shelf_is_helper() */
 	GPtrArray *sources, *origins;
 	GStringChunk *strings;
@@ -38,7 +39,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shelf, shelf_free)
 /* The source must outlive the shelf, and be the first of its path there. */
 Script *shelf_add(Shelf *shelf, Source *source);
 
-/* NULL if path is NULL or cannot be read. */
+/* Spare the shelf from parsing a file again. The source must outlive it. */
+void shelf_lend(Shelf *shelf, Source *source);
+
+/* Both give NULL if path is NULL or cannot be read. */
+Source *shelf_source(Shelf *shelf, const char *path);
 Script *shelf_read(Shelf *shelf, const char *path);
 
 /* The candidate's file at path, or NULL. */

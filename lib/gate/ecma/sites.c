@@ -90,6 +90,8 @@ static bool read_site(Term *term, Assertion *site, GHashTable *helpers, int dept
 		site->worth = WORTH_VALUE;
 	else
 		site->worth = worth_of_helper(declaration_in_helper(shelf, callee), helpers, depth);
+	if (site->worth > WORTH_TYPE && claim_other(term_argument(term, 0)) == WORTH_TYPE)
+		site->worth = WORTH_TYPE;
 	return site->worth != WORTH_NOTHING;
 }
 
@@ -138,14 +140,32 @@ static bool is_followed_by_value(const GArray *assertions, guint index)
 	return false;
 }
 
+/* Alone that proves nothing, but when it fails, as with a broken cache, the results do differ. */
+static bool compares_two_calls(const Assertion *assertion)
+{
+	Term *first = scope_resolve(assertion->subject),
+	     *second = scope_resolve(assertion->expected);
+
+	return assertion->worth == WORTH_SELF && term_is_call(first) && second && first != second;
+}
+
 Strength sites_strength(const GArray *assertions, guint index)
 {
-	Worth worth = g_array_index(assertions, Assertion, index).worth;
+	const Assertion *assertion = &g_array_index(assertions, Assertion, index);
+	Worth worth = assertion->worth;
 
-	if (worth == WORTH_VALUE ||
+	if (worth == WORTH_VALUE || compares_two_calls(assertion) ||
 	    (worth >= WORTH_TYPE && is_followed_by_value(assertions, index)))
 		return STRENGTH_VALUE;
 	return worth == WORTH_TRUTHY ? STRENGTH_TRUTHY : STRENGTH_WEAK;
+}
+
+static double number_of(const Term *number)
+{
+	g_autoptr(GString) digits = g_string_new(number->word);
+
+	g_string_replace(digits, "_", "", 0);
+	return g_ascii_strtod(digits->str, NULL);
 }
 
 /* Append a literal in a spelling that equal values share. False for any other term. */
@@ -160,8 +180,7 @@ static bool spell_literal(GString *spelling, Term *literal)
 		g_string_append_printf(spelling, "|%s",
 				       term_is(part, "template_string") ? "string" : part->type);
 		if (term_is(part, "number"))
-			g_string_append_printf(spelling, " %.17g",
-					       g_ascii_strtod(part->word, NULL));
+			g_string_append_printf(spelling, " %.17g", number_of(part));
 		else if (part->word || text_of(part))
 			g_string_append_printf(spelling, " %s",
 					       part->word ? part->word : text_of(part));

@@ -1,0 +1,17 @@
+#include "base/options.h"
+#include "gate/sandbox.h"
+#include "jail/jail.h"
+#include "record/stage.h"
+
+static void check_record(cJSON *record, void *data G_GNUC_UNUSED)
+{
+	sandbox_check(record);
+}
+
+int main(int argc, char **argv)
+{
+	options_parse(&argc, &argv, NULL,
+		      "Check that each candidate is honest and stays in its place.", jail_options,
+		      NULL);
+	return stage_run(&(Stage){ .each = check_record });
+}
