@@ -25,7 +25,7 @@ struct Session {
 	const Project *project;
 	bool exact, takes_shortcuts, has_worked;
 	GString *output;
-	char *cause; /* of the last death */
+	GError *failure; /* of the last worker that died */
 
 	/* The runner; jail is NULL while there is none. */
 	Jail *jail;
@@ -108,7 +108,7 @@ void session_free(Session *session)
 	session_reset(session);
 	g_hash_table_unref(session->laid);
 	g_string_free(session->output, TRUE);
-	g_free(session->cause);
+	g_clear_error(&session->failure);
 	g_free(session);
 }
 
@@ -287,12 +287,9 @@ static char *cause_of_death(Session *session, SessionEnd end)
 
 	if (end == SESSION_HUNG)
 		return g_strdup("it hung");
-	collect_output(session);
 	const GString *output = session->output;
 	const char *host = g_strrstr(output->str, "\nsidecrew-host: ");
 
-	if (strstr(output->str, "out of memory"))
-		return g_strdup("out of memory");
 	if (host) {
 		g_autofree char *line = g_strdup(strchr(host, ' ') + 1);
 
@@ -307,10 +304,31 @@ static char *cause_of_death(Session *session, SessionEnd end)
 			     MAX_CAUSE_CHARS);
 }
 
+static void explain_death(Session *session, SessionEnd end, GError **error)
+{
+	const char *runner = runner_name(session->project->runner);
+
+	collect_output(session);
+	if (!jail_check_bounds(session->jail, error))
+		return;
+	g_autofree char *cause = cause_of_death(session, end);
+
+	if (strstr(session->output->str, "heap out of memory"))
+		fail(error, REASON_OUT_OF_MEMORY,
+		     "%s ran out of memory; if the test needs so much, put --max-old-space-size in "
+		     "NODE_OPTIONS",
+		     runner);
+	else
+		fail(error, REASON_RUNNER_FAILED,
+		     "%s gave no report (%s); check that the project's own tests run, then try "
+		     "'sidecrew doctor'",
+		     runner, cause);
+}
+
 static SessionEnd give_up(Session *session, SessionEnd end)
 {
-	g_free(session->cause);
-	session->cause = cause_of_death(session, end);
+	g_clear_error(&session->failure);
+	explain_death(session, end, &session->failure);
 	session_reset(session);
 	return end;
 }
@@ -395,18 +413,10 @@ cJSON *session_end_worker(Session *session)
 
 void session_failure(Session *session, GError **error)
 {
-	const char *runner = runner_name(session->project->runner);
-
-	if (text_is(session->cause, "out of memory"))
-		fail(error, REASON_OUT_OF_MEMORY,
-		     "%s ran out of memory; if the test needs so much, put --max-old-space-size in "
-		     "NODE_OPTIONS",
-		     runner);
+	if (session->failure)
+		g_propagate_error(error, g_error_copy(session->failure));
 	else
-		fail(error, REASON_RUNNER_FAILED,
-		     "%s gave no report (%s); check that the project's own tests run, then try "
-		     "'sidecrew doctor'",
-		     runner, session->cause ? session->cause : "it never started");
+		fail(error, REASON_RUNNER_FAILED, "no worker was started");
 }
 
 char *session_take_output(Session *session)
