@@ -172,6 +172,11 @@ check_confinement() {
 		is real jail --read-only "$tool" "cat $tool/file" &&
 		jail "grep -E \"^CapEff:\s0+[0a]\$\" /proc/self/status && grep \"^NoNewPrivs:\s1\" /proc/self/status"
 	'
+	check "$1: the secrets of a linked package are covered" '
+		mkdir -p linked/.git && echo canary | tee linked/{.env,.npmrc,.git/config} &&
+		echo {} >linked/package.json && workspace && ln -s ../linked link &&
+		is {} jail --read-only "$PWD/link" "cat link/.env link/.npmrc link/*; ls -A link/.git"
+	'
 	check "$1: the kernel refuses processes past the bound" '
 		workspace && spawn="perl -e '\''
 			for (1 .. 40) { defined(my \$pid = fork) or exit 9; \$pid or sleep 5, exit }'\''" &&
@@ -227,6 +232,12 @@ check 'a mount below the project is seen, through a clone' '
 		mount -t tmpfs tmpfs mounted && echo below >mounted/file &&
 		in-jail --report \"cat mounted/file\"" >../said 2>&1 &&
 	grep -x below ../said && grep -x "kind: clone bubblewrap" ../said
+'
+check 'a full disk stops a clone with the remedy, and leaves nothing' '
+	mkdir small && workspace && head -c 2M /dev/zero >big && unshare -rm bash -c "
+		mount -t tmpfs -o size=1M tmpfs ../small && ! TMPDIR=../small in-jail --no-jail : &&
+		ls -A ../small" >../left 2>../said &&
+	grep "No space left on device; free some space, or set TMPDIR" ../said && [ ! -s ../left ]
 '
 check 'a folder that a killed process left is swept, and one in use is not' '
 	workspace && left=$TMPDIR/sidecrew-scratch.$$.left && used=$TMPDIR/sidecrew-scratch.$$.used &&

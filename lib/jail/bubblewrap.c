@@ -54,6 +54,14 @@ static void bind_from_store(GStrvBuilder *command, const char *store, const char
 	g_strv_builder_add_many(command, "--bind", source, path, NULL);
 }
 
+static void cover(GStrvBuilder *command, const char *path)
+{
+	if (g_file_test(path, G_FILE_TEST_IS_DIR))
+		g_strv_builder_add_many(command, "--tmpfs", path, "--remount-ro", path, NULL);
+	else
+		g_strv_builder_add_many(command, "--dev-bind", "/dev/null", path, NULL);
+}
+
 static void show_aliases(GStrvBuilder *command, GPtrArray *shown, GHashTable *aliases)
 {
 	g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(aliases), (GCompareFunc)strcmp);
@@ -85,6 +93,8 @@ static void add_mounts(GStrvBuilder *command, const Layout *layout, const char *
 			g_strv_builder_add_many(command, "--ro-bind", path, path, NULL);
 			g_ptr_array_add(shown, path);
 		}
+	array_each (char, path, layout->covered)
+		cover(command, path);
 	array_each (char, layer, layout->layers) {
 		g_autofree char *part = g_strconcat("view", layer, NULL);
 

@@ -86,6 +86,21 @@ static void show_needed(Layout *layout, const char *path)
 	}
 }
 
+static void cover_secrets(Layout *layout, const char *folder)
+{
+	g_autofree char *manifest = g_build_filename(folder, "package.json", NULL);
+
+	if (!g_file_test(manifest, G_FILE_TEST_EXISTS))
+		return;
+	g_autoptr(GHashTable) secrets = masks_find(folder, folder);
+	g_autoptr(GList) paths = g_hash_table_get_keys(secrets);
+
+	for (const GList *path = paths; path; path = path->next)
+		if (!g_file_test(path->data, G_FILE_TEST_IS_SYMLINK) &&
+		    !path_within_any(path->data, layout->layers))
+			g_ptr_array_add(layout->covered, g_strdup(path->data));
+}
+
 static bool is_masked(const Layout *layout, const char *path)
 {
 	GHashTableIter each;
@@ -147,11 +162,14 @@ Layout *layout_new(const JailSpec *spec, GError **error)
 		.read_only = g_ptr_array_new_with_free_func(g_free),
 		.aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
 		.masked = masks_find(spec->workspace, spec->dir),
+		.covered = g_ptr_array_new_with_free_func(g_free),
 		.files = text_files_new(),
 	};
 	g_ptr_array_add(layout->layers, g_strdup(spec->workspace));
 	for (const char *const *path = spec->read_only; path && *path; path++)
 		show_needed(layout, *path);
+	array_each (char, folder, layout->read_only)
+		cover_secrets(layout, folder);
 	for (const char *const *path = policy_exposed(); *path; path++)
 		show(layout, *path);
 	if (spec->files)
@@ -182,6 +200,7 @@ void layout_free(Layout *layout)
 	g_ptr_array_unref(layout->read_only);
 	g_hash_table_unref(layout->aliases);
 	g_hash_table_unref(layout->masked);
+	g_ptr_array_unref(layout->covered);
 	g_ptr_array_unref(layout->files);
 	g_free(layout);
 }

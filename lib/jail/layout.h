@@ -11,7 +11,8 @@ typedef struct {
 	GPtrArray *layers; /* char: writable views; the workspace, then node_modules outside it */
 	GPtrArray *read_only; /* char: shown as they are */
 	GHashTable *aliases;  /* a name that the caller used, to the canonical path behind it */
-	GHashTable *masked;   /* the set of paths that the tool must not see */
+	GHashTable *masked;   /* the set of paths in the workspace that the tool must not see */
+	GPtrArray *covered;   /* char: the same, in linked packages that are shown read-only */
 	GPtrArray *files;     /* TextFile, each within a layer */
 } Layout;
 

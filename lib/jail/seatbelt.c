@@ -16,15 +16,15 @@ static const char base_profile[] =
 	"(allow file-read* file-write-data (literal \"/dev/null\") (subpath \"/dev/fd\"))";
 
 /* Paths go in as parameters, so that none is read as part of the profile. */
-static void allow(GStrvBuilder *command, GString *profile, const char *operations, const char *path)
+static void add_rule(GStrvBuilder *command, GString *profile, const char *rule, const char *path)
 {
 	gsize unique = profile->len;
 	g_autofree char *real = path_resolve(path);
 	g_autofree char *parameter = g_strdup_printf("P%" G_GSIZE_FORMAT "=%s", unique, real);
 
 	g_strv_builder_add_many(command, "-D", parameter, NULL);
-	g_string_append_printf(profile, "(allow %s (subpath (param \"P%" G_GSIZE_FORMAT "\")))",
-			       operations, unique);
+	g_string_append_printf(profile, "(%s (subpath (param \"P%" G_GSIZE_FORMAT "\")))", rule,
+			       unique);
 }
 
 void confine_with_seatbelt(GStrvBuilder *command, const Layout *layout, const char *store,
@@ -33,10 +33,12 @@ void confine_with_seatbelt(GStrvBuilder *command, const Layout *layout, const ch
 	g_autoptr(GString) profile = g_string_new(base_profile);
 
 	g_strv_builder_add(command, "/usr/bin/sandbox-exec");
-	allow(command, profile, "file-read* file-write*", store);
+	add_rule(command, profile, "allow file-read* file-write*", store);
 	array_each (char, path, layout->read_only)
-		allow(command, profile, "file-read*", path);
+		add_rule(command, profile, "allow file-read*", path);
+	array_each (char, path, layout->covered)
+		add_rule(command, profile, "deny file-read*", path);
 	if (shared_dir)
-		allow(command, profile, "file-read* file-write-data", shared_dir);
+		add_rule(command, profile, "allow file-read* file-write-data", shared_dir);
 	g_strv_builder_add_many(command, "-p", profile->str, NULL);
 }
