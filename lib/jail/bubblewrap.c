@@ -14,19 +14,11 @@ static const char *const system_folders[] = {
 
 /* Not all of /etc, which holds keys and passwords that root can read. */
 static const char *const system_settings[] = {
-	"/etc/alternatives",
-	"/etc/fonts",
-	"/etc/group",
-	"/etc/hosts",
-	"/etc/ld.so.cache",
-	"/etc/localtime",
-	"/etc/nsswitch.conf",
-	"/etc/os-release",
-	"/etc/passwd",
-	"/etc/ssl/certs",
-	"/etc/ssl/openssl.cnf",
-	"/etc/timezone",
-	NULL,
+	"/etc/alternatives",    "/etc/fonts",     "/etc/group",
+
+	"/etc/ld.so.cache",     "/etc/localtime", "/etc/nsswitch.conf",
+	"/etc/os-release",      "/etc/passwd",    "/etc/ssl/certs",
+	"/etc/ssl/openssl.cnf", "/etc/timezone",  NULL,
 };
 
 /* `shown` gathers the paths that are already there, in which nothing more can be made. */
@@ -85,6 +77,7 @@ static void add_mounts(GStrvBuilder *command, const Layout *layout, const char *
 	for (const char *const *path = system_settings; *path; path++)
 		show_system_path(command, shown, *path);
 	g_strv_builder_add_many(command, "--proc", "/proc", "--dev", "/dev", NULL);
+	bind_from_store(command, store, "hosts", "/etc/hosts");
 	bind_from_store(command, store, "shm", "/dev/shm");
 	bind_from_store(command, store, "tmp", CONFINED_TMP);
 	bind_from_store(command, store, "home", CONFINED_HOME);

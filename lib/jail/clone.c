@@ -157,19 +157,13 @@ static bool restore(Clone *clone, GError **error)
 {
 	struct stat store;
 
-	for (const char *const *part = STRINGS("tmp", "home", "shm"); *part; part++) {
-		g_autofree char *folder = g_build_filename(clone->store, *part, NULL);
-
-		scratch_remove(folder);
-		mkdir(folder, S_IRWXU);
-	}
 	clone->bytes = 0;
 	array_each (char, layer, clone->layout->layers)
 		if (!restore_layer(clone, layer, error))
 			return false;
 	if (clone->relocated)
 		g_hash_table_foreach(clone->layout->aliases, link_alias, clone);
-	if (!layout_put_files(clone->layout, clone->view, error))
+	if (!layout_furnish(clone->layout, clone->store, clone->view, error))
 		return false;
 	/* The file system's clock, which is coarser than ours. */
 	if (utimensat(AT_FDCWD, clone->store, NULL, 0) == 0 && stat(clone->store, &store) == 0)

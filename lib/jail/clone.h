@@ -8,7 +8,7 @@
 #include "jail/layout.h"
 
 typedef struct {
-	char *store; /* holds tmp, home, shm and view */
+	char *store; /* a scratch folder, for layout_furnish() and the view */
 	char *view;  /* below it, each layer is at its own path */
 	const Layout *layout;
 	bool relocated;

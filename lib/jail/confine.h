@@ -1,6 +1,6 @@
 /*
  * The commands that confine a tool. Each appends itself to `command`, and the tool's argv follows.
- * `store` is a folder that holds tmp, home, shm, and view, below which each layer is at its own
+ * `store` is a folder that layout_furnish() has filled. Below its `view`, each layer is at its own
  * path. shared_dir may be NULL.
  */
 #pragma once

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "jail/masks.h"
 #include "jail/policy.h"
+#include "jail/scratch.h"
 #include "jail/tree.h"
 
 #include <stdlib.h>
@@ -179,15 +180,24 @@ Layout *layout_new(const JailSpec *spec, GError **error)
 	return g_steal_pointer(&layout);
 }
 
-bool layout_put_files(const Layout *layout, const char *root, GError **error)
+bool layout_furnish(const Layout *layout, const char *store, const char *root, GError **error)
 {
+	g_autofree char *hosts = g_build_filename(store, "hosts", NULL);
+
+	for (const char *const *part = STRINGS("tmp", "home", "shm"); *part; part++) {
+		g_autofree char *folder = g_build_filename(store, *part, NULL);
+
+		scratch_remove(folder);
+		mkdir(folder, S_IRWXU);
+	}
 	array_each (TextFile, file, layout->files) {
 		g_autofree char *path = g_strconcat(root, file->path, NULL);
 
 		if (!tree_put(path, file->text, error))
 			return false;
 	}
-	return true;
+	/* Vitest needs localhost, and not every machine's own file has it. */
+	return tree_put(hosts, "127.0.0.1 localhost\n::1 localhost\n", error);
 }
 
 void layout_free(Layout *layout)

@@ -21,8 +21,11 @@ Layout *layout_new(const JailSpec *spec, GError **error);
 void layout_free(Layout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layout, layout_free)
 
-/* Write the files, each at its own path below root. */
-bool layout_put_files(const Layout *layout, const char *root, GError **error);
+/*
+ * Give the store a hosts file and empty folders named tmp, home and shm, and write the laid files,
+ * each at its own path below `root`.
+ */
+bool layout_furnish(const Layout *layout, const char *store, const char *root, GError **error);
 
 /* True if the last part of path is node_modules. */
 bool path_names_packages(const char *path);

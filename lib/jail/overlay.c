@@ -143,7 +143,7 @@ static bool fill_upper(const Layout *layout, GError **error)
 	GHashTableIter each;
 	void *masked;
 
-	if (!layout_put_files(layout, OVERLAY_STORE UPPER, error))
+	if (!layout_furnish(layout, OVERLAY_STORE, OVERLAY_STORE UPPER, error))
 		return false;
 	make_writable(layout->dir);
 	for (const char *const *folder = STRINGS(layout->workspace, layout->dir); *folder;
@@ -186,8 +186,6 @@ bool overlay_mount(const Layout *layout, const Bounds *bounds, int line, GError 
 
 	if (mount("tmpfs", OVERLAY_STORE, "tmpfs", MS_NOSUID | MS_NODEV, options) < 0)
 		return failed(error, "mount a tmpfs");
-	for (const char *const *part = STRINGS("/tmp", "/home", "/shm"); *part; part++)
-		g_free(make_folder(*part, ""));
 	if (!fill_upper(layout, error))
 		return false;
 	array_each (char, layer, layout->layers)
