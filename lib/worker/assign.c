@@ -234,7 +234,6 @@ static void serve_project(const Project *project, const GPtrArray *records, cons
 {
 	g_autoptr(GArray) drafts = draft_assignments(project, records, worker->seed);
 	g_autoptr(Validity) validity = validity_new(project);
-	g_autoptr(GPtrArray) no_other_checks = g_ptr_array_new();
 
 	for (guint i = 0; i < drafts->len; i++) {
 		const Assignment *draft = &g_array_index(drafts, Assignment, i);
@@ -243,7 +242,7 @@ static void serve_project(const Project *project, const GPtrArray *records, cons
 			session_warm(draft->session);
 		validity_ask(validity, draft->subject);
 	}
-	validity_check(validity, no_other_checks);
+	validity_check(validity, NULL);
 	for (guint i = 0; i < drafts->len; i++)
 		serve_module(g_array_index(drafts, Assignment, i), validity, worker);
 }

@@ -88,6 +88,18 @@ static bool set_imports(cJSON *values, const cJSON *record, const Style *style, 
 	return true;
 }
 
+/* As the test will know them: a default export has whatever name it is imported under. */
+static void set_names(cJSON *values, const Function *function, const char *imported)
+{
+	const char *owner = text_is(function->owner, "default") ? imported : function->owner;
+	const char *member = owner ? function->member : imported;
+	g_autofree char *name = owner ? g_strjoin(".", owner, member, NULL) : g_strdup(member);
+
+	json_set_str(values, "function", name);
+	json_set_str(values, "owner", owner ? owner : "");
+	json_set_str(values, "member", member);
+}
+
 static void set_style(cJSON *values, const Style *style)
 {
 	g_autofree char *indent = style->indent[0] == '\t'
@@ -139,9 +151,7 @@ char *prompt_for_test(const Assignment *assignment, guint index, GError **error)
 
 	if (!set_imports(values, record, &style, error))
 		return NULL;
-	const char *title = function->owner ? function->name : json_str(record, "task.import.name");
-
-	json_set_str(values, "function", title);
+	set_names(values, function, json_str(record, "task.import.name"));
 	json_set_str(values, "file", function->source->path);
 	json_set_str(values, "test_path", json_str(record, "task.test_path"));
 	set_style(values, &style);

@@ -169,6 +169,8 @@ static bool matters(const Excerpt *excerpt, const Function *function)
 {
 	g_autofree char *access = g_strconcat(".", function->member, NULL);
 
+	if (text_is(function->name, excerpt->target->name))
+		return false;
 	return function->kind == FUNCTION_CONSTRUCTOR ||
 	       (function->owner && strstr(excerpt->target_text, access));
 }
