@@ -35,9 +35,10 @@ lint-js: $(FETCHED)
 lint-types: $(FETCHED)
 	$(if $(SHIMS),$(NODE_TOOLS)/tsc -p config/tsconfig.shim.json)
 
-# Only the conventions of the BSD base systems are left out, such as an RCS id.
+# mandoc finds our own pages in the current folder. Which others are installed is not our concern.
 lint-man:
-	$(if $(MAN_PAGES),mandoc -Tlint -Wstyle $(MAN_PAGES))
+	$(if $(MAN_PAGES),cd man && mandoc -Tlint -Wstyle $(MAN_PAGES:man/%=%) 2>&1 | \
+		awk '!/manual not found/ || /Xr (sc-|sidecrew)/ { print; bad = 1 } END { exit bad }')
 
 # A TAP script passes its checks to eval in single quotes, where shellcheck cannot see their uses.
 $(STAMPS)/t/%.shell: SHELLCHECK_FLAGS = --exclude=SC2016,SC2034,SC2317,SC2329
