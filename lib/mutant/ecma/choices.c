@@ -1,5 +1,4 @@
 /* Writes each Form of site.h. */
-#include "base/json.h"
 #include "mutant/ecma/writer.h"
 
 #define ON SWITCH ".on(%d)"
@@ -11,10 +10,8 @@
 /* A function takes its name from the key of an object literal, even inside a conditional. */
 static void choose_named_value(Writer *writer, const Site *site)
 {
-	g_autofree char *value = node_string_value(writer->source, site->name);
-	g_autofree char *text = node_text(writer->source, site->name);
-	g_autoptr(cJSON) name = cJSON_CreateString(value ? value : text);
-	g_autofree char *key = json_print(name);
+	g_autofree char *name = name_of(writer->source, site->name);
+	g_autofree char *key = string_literal(name);
 	g_autofree char *closing = g_strdup_printf("}[%s])", key);
 
 	writer_wrap(writer, node_start(writer->node), node_end(writer->node), closing,

@@ -1,5 +1,4 @@
 /* Mutants of values that are written out: booleans, numbers, text, patterns, arrays and objects. */
-#include "base/json.h"
 #include "mutant/ecma/finder.h"
 #include "mutant/ecma/regex.h"
 
@@ -80,8 +79,7 @@ static void mutate_regex_in_string(Finder *finder)
 	g_autoptr(GPtrArray) patterns = regex_mutants(pattern, flags);
 
 	array_each (char, mutated, patterns) {
-		g_autoptr(cJSON) value = cJSON_CreateString(mutated);
-		g_autofree char *literal = json_print(value);
+		g_autofree char *literal = string_literal(mutated);
 
 		finder_offer(finder, "Regex", literal, NULL);
 	}

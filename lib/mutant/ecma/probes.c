@@ -39,20 +39,6 @@ static char *prologue_of(const Writer *writer, TSNode function)
 	return g_string_free(text, false);
 }
 
-/* Compilers put the setting up of properties after a super() that is not inside any other block. */
-static bool keeps_super_at_root(const Writer *writer, guint constructor_generation)
-{
-	TSNode constructor = writer_ancestor(writer, constructor_generation);
-	bool calls_super = false;
-
-	if (ts_node_eq(constructor, writer->function->node) &&
-	    writer->function->kind == FUNCTION_CONSTRUCTOR)
-		node_each_child (statement, node_field(constructor, "body"))
-			if ((calls_super = node_exists(super_call_of(statement))))
-				break;
-	return calls_super;
-}
-
 static void probe_expression_body(Writer *writer, TSNode arrow)
 {
 	uint32_t start = node_start(writer->node), end = node_end(writer->node);
@@ -70,7 +56,7 @@ static void probe_expression_body(Writer *writer, TSNode arrow)
 
 static void probe_block_body(Writer *writer, TSNode function)
 {
-	bool has_try = is_watched(writer, function) && !keeps_super_at_root(writer, 1);
+	bool has_try = is_watched(writer, function) && body_fits_in_try(writer->source, function);
 	g_autofree char *prologue = prologue_of(writer, function);
 	g_autofree char *closing = has_try ? g_strdup_printf(CATCH, writer->target) : g_strdup("");
 
@@ -90,24 +76,30 @@ static void watch_expression(Writer *writer)
 			    "(()=>{try{return ");
 }
 
-/* A constructor that keeps its super() at the root is watched piece by piece. */
-static void watch_constructor_part(Writer *writer)
+static bool is_target_body(const Writer *writer, guint generations)
+{
+	return ts_node_eq(writer_ancestor(writer, generations + 1), writer->function->node) &&
+	       node_is(writer_ancestor(writer, generations), "statement_block");
+}
+
+/* Where a target's body does not fit in one `try`, each piece gets its own. */
+static void watch_piece(Writer *writer)
 {
 	TSNode node = writer->node, parent = writer_ancestor(writer, 1);
+	bool may_pause =
+		writer->function->is_async || node_exists(node_token(writer->function->node, "*"));
+	bool is_initializer = node_is(parent, "variable_declarator") && is_target_body(writer, 3) &&
+			      ts_node_eq(node_field(parent, "value"), node);
+	bool goes_to_super = node_is(parent, "arguments") && is_target_body(writer, 4) &&
+			     node_exists(super_call_of(writer_ancestor(writer, 3)));
+	g_autofree char *closing = g_strdup_printf(CATCH, writer->target);
 
-	if (node_is(parent, "statement_block") && keeps_super_at_root(writer, 2)) {
-		g_autofree char *closing = g_strdup_printf(CATCH, writer->target);
-
-		if (!g_str_has_suffix(node_kind(node), "_declaration") && !is_directive(node) &&
-		    !node_exists(super_call_of(node)))
-			writer_wrap(writer, node_start(node), node_end(node), closing, "try{");
-	} else if (node_is(parent, "variable_declarator") && keeps_super_at_root(writer, 4)) {
-		if (ts_node_eq(node_field(parent, "value"), node))
-			watch_expression(writer);
-	} else if (node_is(parent, "arguments") && keeps_super_at_root(writer, 5)) {
-		if (node_exists(super_call_of(writer_ancestor(writer, 3))))
-			watch_expression(writer);
-	}
+	if ((is_initializer && !may_pause) || goes_to_super)
+		watch_expression(writer);
+	else if (is_target_body(writer, 1) && !g_str_has_suffix(node_kind(node), "_declaration") &&
+		 !node_is(node, "function_signature") && !is_directive(node) &&
+		 !node_exists(super_call_of(node)))
+		writer_wrap(writer, node_start(node), node_end(node), closing, "try{");
 }
 
 /* The function to which the current node belongs. */
@@ -168,8 +160,8 @@ void write_probes(Writer *writer)
 			    " " SWITCH ".returned(%d,(", writer->target);
 	else if (is_watched_default(writer))
 		watch_expression(writer);
-	else if (writer->function->kind == FUNCTION_CONSTRUCTOR)
-		watch_constructor_part(writer);
+	else if (writer->in_pieces)
+		watch_piece(writer);
 	else if (writer->function->kind == FUNCTION_FACTORY_MADE && !writer->copying &&
 		 ts_node_eq(node, writer->function->node))
 		probe_factory(writer);

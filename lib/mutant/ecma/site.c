@@ -1,5 +1,7 @@
 #include "mutant/ecma/site.h"
 
+#include "base/json.h"
+
 TSNode name_given_by(TSNode holder)
 {
 	TSNode name = NO_NODE;
@@ -82,7 +84,9 @@ TSNode without_parentheses(TSNode node)
 	return node;
 }
 
-bool is_word_byte(char byte)
+char *string_literal(const char *value)
 {
-	return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80);
+	g_autoptr(cJSON) string = cJSON_CreateString(value);
+
+	return json_print(string);
 }

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "mutant/language.h"
-#include "syntax/node.h"
+#include "syntax/ecma/names.h"
 
 /* How a mutant is put behind the switch at its node. Only FORM_COPY repeats any of the source. */
 typedef enum {
@@ -52,4 +52,5 @@ bool is_parameter_property(TSNode parameter);
 
 TSNode without_parentheses(TSNode node);
 
-bool is_word_byte(char byte);
+/* The caller frees it. */
+char *string_literal(const char *value);

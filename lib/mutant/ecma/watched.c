@@ -92,3 +92,52 @@ GHashTable *watched_functions(const Function *function)
 	watch_value(&search, is_made ? node_field(function->node, "arguments") : function->node, 0);
 	return search.watched;
 }
+
+typedef struct {
+	const Source *source;
+	GHashTable *functions; /* the names of those that the body declares */
+	bool clashes;
+} Scope;
+
+static bool find_clashing_name(TSNode node, void *data)
+{
+	Scope *scope = data;
+	g_autofree char *name = ts_node_child_count(node) ? NULL : node_text(scope->source, node);
+
+	scope->clashes |= name && g_hash_table_contains(scope->functions, name);
+	return true;
+}
+
+static bool find_clashing_var(TSNode node, void *data)
+{
+	if (node_is(node, "variable_declaration")) {
+		node_each_child (declarator, node)
+			node_walk(node_field(declarator, "name"), find_clashing_name, NULL, data);
+	} else if (node_is(node, "for_in_statement") && node_is(node_field(node, "kind"), "var")) {
+		node_walk(node_field(node, "left"), find_clashing_name, NULL, data);
+	}
+	return !node_is_function(node);
+}
+
+/*
+ * Compilers set up properties after a super() that is inside no other block. And a body may declare
+ * a function twice, or also as a `var`, which an inner block may not.
+ */
+bool body_fits_in_try(const Source *source, TSNode function)
+{
+	g_autoptr(GHashTable) functions =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	TSNode body = node_field(function, "body");
+	Scope scope = { source, functions, false };
+
+	node_each_child (statement, body) {
+		if (node_exists(super_call_of(statement)))
+			return false;
+		if (g_str_has_suffix(node_kind(statement), "function_declaration") &&
+		    !g_hash_table_add(functions, node_text(source, node_field(statement, "name"))))
+			return false;
+	}
+	if (g_hash_table_size(functions))
+		node_walk(body, find_clashing_var, NULL, &scope);
+	return !scope.clashes;
+}

@@ -82,6 +82,11 @@ static void join_lines(Writer *writer, TSNode node)
 {
 	bool is_comment = ts_node_is_extra(node);
 
+	/* Type arguments may be hidden from the tree: see lib/syntax/ecma/parse.c. */
+	if (node_is(node, "arguments") && writer->source->text[node_start(node) - 1] == '>') {
+		join_lines_to(writer, node_end(node_child(writer_ancestor(writer, 0), 0)));
+		writer->joined_to = MAX(writer->joined_to, node_start(node));
+	}
 	if (node_start(node) < writer->joined_to ||
 	    !(is_comment ||
 	      node_in(node, STRINGS("string", "template_string", "jsx_element", "object_type",
@@ -148,6 +153,7 @@ void writer_write(const Function *function, int target, GHashTable *sites, Splic
 			  .target = target,
 			  .sites = sites,
 			  .watched = watched,
+			  .in_pieces = !body_fits_in_try(function->source, function->node),
 			  .splice = splice };
 
 	walk(&writer, function->node);

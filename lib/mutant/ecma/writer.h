@@ -16,6 +16,7 @@ typedef struct {
 	int target;
 	GHashTable *sites;   /* a node's id -> its Sites, as a GPtrArray */
 	GHashTable *watched; /* the ids of the functions whose errors and results are reported */
+	bool in_pieces;      /* the target's body does not fit in one `try` */
 	Splice *splice;
 	uint32_t origin; /* the offset in the source at which the splice's text starts */
 	GArray *frames;  /* the current node and its ancestors, private to writer.c */
@@ -51,3 +52,6 @@ void write_probes(Writer *writer);
 
 /* watched.c: the set for Writer.watched. */
 GHashTable *watched_functions(const Function *function);
+
+/* watched.c: false if putting all of its statements in a `try` would break a function. */
+bool body_fits_in_try(const Source *source, TSNode function);

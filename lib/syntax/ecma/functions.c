@@ -1,5 +1,6 @@
 /* Finds the functions of a module, and the names under which they are exported. */
 #include "base/text.h"
+#include "syntax/ecma/lost.h"
 #include "syntax/ecma/names.h"
 #include "syntax/language.h"
 
@@ -359,5 +360,6 @@ void language_find_functions(const Source *source, GPtrArray *functions)
 	Finder finder = { source, found, exports };
 
 	find_in_statements(&finder, (Place){ 0 }, ts_tree_root_node(source->tree));
+	find_lost_functions(source, found);
 	resolve_exports(&finder, functions);
 }

@@ -1,5 +1,6 @@
 /* Choosing a grammar, and hiding from it what it does not know. */
 #include "base/text.h"
+#include "syntax/ecma/names.h"
 #include "syntax/language.h"
 
 const TSLanguage *tree_sitter_typescript(void);
@@ -22,11 +23,6 @@ bool source_is_supported(const char *path)
 		return !g_str_has_suffix(path, ".d.ts") && !g_str_has_suffix(path, ".d.mts") &&
 		       !g_str_has_suffix(path, ".d.cts");
 	return ends_in(path, STRINGS(".tsx", ".js", ".jsx", ".mjs", ".cjs"));
-}
-
-static bool is_word_byte(char byte)
-{
-	return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80);
 }
 
 static bool word_at(const char *at, const char *word)
@@ -81,6 +77,83 @@ static void blank_variance_marks(char *text)
 	}
 }
 
+/* True for an expression that ends in an operand, to which a mark that follows it belongs. */
+static bool ends_in_operand(TSNode node)
+{
+	return node_in(node, STRINGS("binary_expression", "unary_expression", "await_expression",
+				     "type_assertion")) ||
+	       (node_is(node, "update_expression") &&
+		node_start(node_child(node, 0)) > node_start(node));
+}
+
+static bool binds_looser_than_as(TSNode node)
+{
+	return node_is(node, "binary_expression") &&
+	       node_in(node_field(node, "operator"),
+		       STRINGS("&&", "||", "??", "&", "|", "^", "==", "!=", "===", "!=="));
+}
+
+typedef struct {
+	char *text;
+	GArray *edits; /* TSInputEdit */
+} Repair;
+
+static void blank(Repair *repair, TSNode first, TSNode last)
+{
+	TSInputEdit edit = { node_start(first),       ts_node_end_byte(last),
+			     ts_node_end_byte(last),  ts_node_start_point(first),
+			     ts_node_end_point(last), ts_node_end_point(last) };
+	bool changed = false; /* not so for a mark that the parser made up to get past an error */
+
+	for (uint32_t at = edit.start_byte; at < edit.old_end_byte; at++)
+		if (!g_ascii_isspace(repair->text[at])) {
+			repair->text[at] = ' ';
+			changed = true;
+		}
+	if (changed)
+		g_array_append_val(repair->edits, edit);
+}
+
+/*
+ * The grammar groups `a && b!.c` as `(a && b)!.c`, `!f<T>(x)` as `(!f)<T>(x)`, and `a || b as T &&
+ * c` as `((a || b) as T) && c`, and reports no error. Without the mark it groups each as it should.
+ */
+static bool blank_misplaced_mark(TSNode node, void *data)
+{
+	if (!node_in(node, STRINGS("member_expression", "call_expression", "subscript_expression",
+				   "binary_expression")))
+		return true;
+	TSNode first = ts_node_child(node, 0);
+
+	if (node_is(first, "non_null_expression") && ends_in_operand(node_child(first, 0)))
+		blank(data, node_token(first, "!"), first);
+	else if (node_in(first, STRINGS("as_expression", "satisfies_expression")) &&
+		 binds_looser_than_as(node_child(first, 0)))
+		blank(data, ts_node_child(first, 1), first);
+	else if (ends_in_operand(first) && node_exists(node_field(node, "type_arguments")))
+		blank(data, node_field(node, "type_arguments"), node_field(node, "type_arguments"));
+	return true;
+}
+
+/* Each round blanks at least one mark, and parses again only what is near it. */
+static TSTree *regroup(TSParser *parser, TSTree *tree, char *text, size_t length)
+{
+	for (;;) {
+		g_autoptr(GArray) edits = g_array_new(false, false, sizeof(TSInputEdit));
+
+		node_walk(ts_tree_root_node(tree), blank_misplaced_mark, NULL,
+			  &(Repair){ text, edits });
+		if (edits->len == 0)
+			return tree;
+		for (guint i = 0; i < edits->len; i++)
+			ts_tree_edit(tree, &g_array_index(edits, TSInputEdit, i));
+		TSTree *regrouped = ts_parser_parse_string(parser, tree, text, length);
+
+		ts_tree_delete(tree);
+		tree = regrouped;
+	}
+}
+
 TSTree *language_parse(const char *path, const char *text, size_t length)
 {
 	g_autofree char *readable = g_strndup(text, length);
@@ -91,6 +164,7 @@ TSTree *language_parse(const char *path, const char *text, size_t length)
 								       : tree_sitter_tsx());
 	TSTree *tree = ts_parser_parse_string(parser, NULL, readable, length);
 
+	tree = regroup(parser, tree, readable, length);
 	ts_parser_delete(parser);
 	return tree;
 }
