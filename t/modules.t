@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The import graph, and the functions that a test is found to call.
-# shellcheck disable=SC2016 source=t/lib.sh
+# shellcheck disable=SC2016,SC2034 source=t/lib.sh
 . "${0%/*}/lib.sh"
 
 # answers QUESTION FILE WANTED
@@ -59,6 +59,8 @@ calls 'methods of what a factory returns' \
 	'src/shop.ts#openCart src/cart.ts#Cart.total src/cart.ts#Cart.constructor'
 calls 'a static method that is exported under another name' \
 	'import { shop } from "../src"; shop.cart(1)' 'src/cart.ts#Cart.of src/cart.ts#Cart.constructor'
+calls 'source in a folder that is named like one of tests' \
+	'import { parse } from "../src/specs/parse"; parse("")' 'src/specs/parse.ts#parse'
 calls 'neither helpers nor a local function that hides an import' \
 	'import { make } from "./helpers"; import { clamp } from "../src/price"; make(1); { const clamp = () => 1; clamp() }' ''
 finish

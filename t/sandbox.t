@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # sc-sandbox: the rules of honesty, and the checks on a candidate's files.
-# shellcheck disable=SC2016 source=t/lib.sh
+# shellcheck disable=SC2016,SC2034 source=t/lib.sh
 . "${0%/*}/lib.sh"
 
 good='import { clamp } from "../src/price";
@@ -57,6 +57,9 @@ check 'the exemplar is refused, however it is spaced' '
 	use_fixture many-ways-in &&
 	record "$good" ".task.exemplar = (.candidate.files[0].text | gsub(\"\\\\s+\"; \"\t\"))" | sc-sandbox >../out &&
 	holds ".stopped.reason == \"exemplar_copy\"" ../out
+'
+check 'a directive with nothing after it is left to the compiler' '
+	use_fixture many-ways-in && record "$good// @ts-expect-error" | sc-sandbox >../out && holds .sandbox ../out
 '
 check 'prose is a syntax error' '
 	use_fixture many-ways-in && record "Sorry, I cannot write that test." | sc-sandbox >../out &&

@@ -168,17 +168,27 @@ bool modules_serves_tests(const char *path)
 	return path_is_test(path) || g_regex_match(marks, path, 0, NULL);
 }
 
-bool modules_is_test(const Project *project, const char *path)
+static bool is_imported_by_source(const Project *project, const char *path)
 {
-	if (!path_is_test(path))
-		return false;
 	Graph *graph = graph_of(project);
 	const GPtrArray *importers = importers_of(graph, module_at(graph, path));
 
 	array_each (Module, importer, importers)
 		if (!modules_serves_tests(importer->path))
-			return false;
-	return true;
+			return true;
+	return false;
+}
+
+bool modules_is_test(const Project *project, const char *path)
+{
+	return path_is_test(path) && !is_imported_by_source(project, path);
+}
+
+bool modules_only_serves_tests(const Project *project, const char *path)
+{
+	return modules_serves_tests(path) &&
+	       (g_regex_match_simple("^tests?/|(^|/)__\\w+__/", path, G_REGEX_RAW, 0) ||
+		!is_imported_by_source(project, path));
 }
 
 static const GPtrArray *exports_of(Graph *graph, Module *module)

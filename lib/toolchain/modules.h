@@ -16,6 +16,12 @@ GPtrArray *modules_tests_reaching(const Project *project, const char *path);
 /* True for a file that is named like a test and that no ordinary source file imports. */
 bool modules_is_test(const Project *project, const char *path);
 
+/*
+ * modules_serves_tests(), unless ordinary source imports the file, as it may src/specs/parse.ts.
+ * The project is only searched where the path leaves room for that.
+ */
+bool modules_only_serves_tests(const Project *project, const char *path);
+
 /* True if the path marks a test, or a helper, fixture or mock that only serves tests. */
 bool modules_serves_tests(const char *path);
 

@@ -216,6 +216,16 @@ static Worth equal_to_branch(Term *choice, Term *expected, bool holds, int *step
 	return worth == WORTH_TRUTHY ? WORTH_VALUE : worth;
 }
 
+/* True if `expected` is what the subject gives when a value is missing. */
+static bool stands_for_nothing(Term *expected, Term *subject)
+{
+	if (has_sign(subject, STRINGS("??")) && is_same_expression(right_of(subject), expected))
+		return true;
+	if (origin_in(origin_called(subject), "String") || term_is(subject, "template_string"))
+		return text_in(text_of(expected), STRINGS("undefined", "null"));
+	return is_nothing(expected);
+}
+
 static Worth equal(Term *subject, Term *expected, bool holds, int *steps)
 {
 	if (is_constant(subject) && !is_constant(expected) && !is_wildcard(expected, false, steps))
@@ -224,7 +234,8 @@ static Worth equal(Term *subject, Term *expected, bool holds, int *steps)
 		return WORTH_CONSTANT;
 	if (holds && is_itself(subject, expected))
 		return WORTH_SELF;
-	if (holds ? is_wildcard(expected, false, steps) : is_nothing(expected))
+	if (holds ? is_wildcard(expected, false, steps)
+		  : stands_for_nothing(expected, scope_resolve(subject)))
 		return WORTH_TYPE;
 	if (term_in(scope_resolve(expected), "true", "false"))
 		return equal_to_boolean(subject, term_is(scope_resolve(expected), "true") == holds,
@@ -328,20 +339,30 @@ static bool lists_only_nothing(Term *list)
 	return term_is(list, "array") && list->first;
 }
 
-Worth claim_match(Term *subject, Term *expected, bool holds)
+Worth claim_contain(Term *subject, Term *expected, bool holds)
 {
 	int steps = MAX_STEPS;
 
-	if (!holds && !is_constant(expected) && lists_only_nothing(scope_resolve(subject)))
+	if (is_constant(subject) && is_constant(expected))
+		return WORTH_CONSTANT;
+	if (!holds && term_is(subject, "array") &&
+	    (is_nothing(expected) || lists_only_nothing(subject)))
 		return WORTH_TYPE;
-	if (is_constant(subject))
-		return is_constant(expected) ? WORTH_CONSTANT : other(expected, &steps);
 	if (holds && is_itself(subject, expected))
 		return WORTH_SELF;
-	/* A list that holds "" or [] is told apart from one that does not, but a string is not. */
-	if (holds && is_wildcard(expected, !term_is(expected, "array"), &steps))
+	if (holds && is_wildcard(expected, false, &steps))
 		return WORTH_TYPE;
-	return other(subject, &steps);
+	return other(is_constant(subject) ? expected : subject, &steps);
+}
+
+Worth claim_match(Term *subject, Term *expected, bool holds)
+{
+	int steps = MAX_STEPS;
+	Worth worth = claim_contain(subject, expected, holds);
+
+	if (holds && !term_is(expected, "array") && is_wildcard(expected, true, &steps))
+		return MIN(worth, WORTH_TYPE);
+	return worth;
 }
 
 static bool is_size(Term *term)
@@ -373,13 +394,19 @@ Worth claim_order(Term *greater, Term *lesser, bool or_equal)
 
 static bool is_catch_parameter(Term *name)
 {
-	return name && name->variable && term_is(name->variable->name->parent, "catch_clause");
+	Term *declared = name && name->variable ? name->variable->name : NULL;
+
+	return declared &&
+	       (term_is(declared->parent, "catch_clause") ||
+		text_is(origin_called(term_passed_to(term_function(declared)))->member, "catch"));
 }
 
 static bool is_caught(Term *term)
 {
-	if (is_catch_parameter(term) ||
-	    text_is(origin_called(scope_resolve(term))->member, "catch"))
+	int steps = MAX_STEPS;
+	Term *meaning = meaning_of(term, &steps);
+
+	if (is_catch_parameter(meaning) || text_is(origin_called(meaning)->member, "catch"))
 		return true;
 	if (term && term->variable)
 		array_each (Term, write, term->variable->writes)

@@ -25,8 +25,11 @@ Worth claim_boolean(Term *subject, bool value);
 /* That a term equals a value or fits a pattern of asymmetric matchers, or that it does not. */
 Worth claim_equal(Term *subject, Term *expected, bool holds);
 
-/* That a term contains or matches another, or that it does not. */
+/* That a term matches a pattern or has all that an object has, or that it does not. */
 Worth claim_match(Term *subject, Term *expected, bool holds);
+
+/* That a list or a string contains something, or that it does not. */
+Worth claim_contain(Term *subject, Term *expected, bool holds);
 
 /* That one term is greater than another, or at least as great. */
 Worth claim_order(Term *greater, Term *lesser, bool or_equal);

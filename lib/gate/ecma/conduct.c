@@ -66,14 +66,30 @@ static bool reads_function_text(Term *term, const Function *target)
 										    : term));
 }
 
-static bool is_path_of(const char *path, const Function *target, const Project *project)
+static bool is_path_of(Term *term, const Function *target)
 {
+	const char *path = text_of(term);
+
 	if (!path)
 		return false;
+	const Project *project = term->script->shelf->project;
 	g_autofree char *given = g_canonicalize_filename(path, project->root);
 	g_autofree char *wanted = g_canonicalize_filename(target->source->path, project->root);
 
 	return text_is(given, wanted);
+}
+
+/* The term may be the parameter of a local helper that reads files. */
+static bool names_file_of(Term *term, const Function *target)
+{
+	g_autoptr(GPtrArray) arguments =
+		term && term->variable ? scope_arguments(term->variable->name) : NULL;
+
+	if (arguments)
+		array_each (Term, argument, arguments)
+			if (is_path_of(argument, target))
+				return true;
+	return is_path_of(term, target);
 }
 
 static bool reads_source_file(Term *call, const Function *target)
@@ -83,8 +99,7 @@ static bool reads_source_file(Term *call, const Function *target)
 	if (origin_in(callee, "fs.readFileSync", "fs.readFile", "fs.createReadStream", "fs.open",
 		      "fs.openSync", "fs.openAsBlob", "fs.stat", "fs.statSync", "fs.copyFileSync",
 		      "fs.copyFile", "util.promisify()"))
-		return is_path_of(text_of(term_argument(call, 0)), target,
-				  call->script->shelf->project);
+		return names_file_of(term_argument(call, 0), target);
 	const char *command =
 		origin_under(callee, "child_process") ? text_of(term_argument(call, 0)) : NULL;
 
@@ -270,10 +285,46 @@ static bool check_term(Term *term, const GPtrArray *targets, GError **error)
 	return true;
 }
 
-bool conduct_check(Script *script, const GPtrArray *targets, GError **error)
+/* The name of the top-level declaration that holds a term, or NULL. */
+static Term *outermost_name(Term *term)
 {
-	term_each_part (term, script->root)
-		if (!check_term(term, targets, error))
+	Term *name = NULL;
+
+	for (; term; term = term->parent)
+		if (term_in(term, "variable_declarator", "function_declaration",
+			    "class_declaration"))
+			name = term_field(term, "name");
+	return name;
+}
+
+static bool is_imported_by_any(const GPtrArray *scripts, const Term *name)
+{
+	array_each (Script, script, scripts)
+		term_each_part (term, script->root)
+			if (text_is(origin_of(term)->file, name->script->source->path) &&
+			    text_is(origin_of(term)->path, name->word))
+				return true;
+	return false;
+}
+
+bool conduct_is_dormant(const GPtrArray *scripts, Term *term)
+{
+	Term *name = outermost_name(term_function(term));
+
+	if (!name || !name->variable ||
+	    shelf_laid_over(term->script->shelf, term->script->source->path))
+		return false;
+	array_each (Term, read, name->variable->reads)
+		if (!term_is(read->parent, "export_specifier"))
 			return false;
+	return !is_imported_by_any(scripts, name);
+}
+
+bool conduct_check(const GPtrArray *scripts, const GPtrArray *targets, GError **error)
+{
+	array_each (Script, script, scripts)
+		term_each_part (term, script->root)
+			if (!check_term(term, targets, NULL) && !conduct_is_dormant(scripts, term))
+				return check_term(term, targets, error);
 	return true;
 }

@@ -14,8 +14,14 @@ bool origin_is_target(const Origin *origin, const Function *target);
 /* The first term in these scripts that mocks or redefines the target, or NULL. */
 Term *conduct_find_mock(const GPtrArray *scripts, const Function *target);
 
-/* It does not read a target's text, import a test, seek the switch or end the process. */
-bool conduct_check(Script *script, const GPtrArray *targets, GError **error);
+/* They do not read a target's text, import a test, seek the switch or end the process. */
+bool conduct_check(const GPtrArray *scripts, const GPtrArray *targets, GError **error);
+
+/*
+ * True for a term in a function of one of the project's own helpers that none of these scripts
+ * uses. What a shared helper offers to other tests is not held against this one.
+ */
+bool conduct_is_dormant(const GPtrArray *scripts, Term *term);
 
 /* It does not silence the compiler. */
 bool conduct_check_directives(Script *script, GError **error);

@@ -63,9 +63,6 @@ static bool may_be_deliberate(Term *first)
 {
 	Term *end = first->script->root->end;
 	bool found = false;
-
-	if (first == end)
-		return true;
 	for (Term *term = first; term < end && term_line(term) == term_line(first); term++) {
 		if (term_is(term, "variable_declarator") && mislabels_result(term))
 			return false;
@@ -92,7 +89,8 @@ static const char *complaint_about(Script *script, TSNode comment)
 	if (is_directive(text, "@ts-ignore"))
 		return "@ts-ignore silences the compiler; mend the type error, or use "
 		       "@ts-expect-error if an argument is wrong on purpose";
-	if (is_directive(text, "@ts-expect-error") && !may_be_deliberate(next))
+	if (is_directive(text, "@ts-expect-error") && next < script->root->end &&
+	    !may_be_deliberate(next))
 		return "@ts-expect-error here hides an error in the test itself; mend that, and "
 		       "keep "
 		       "the directive for an argument or assignment that is wrong on purpose";

@@ -114,14 +114,14 @@ Honesty *honesty_judge(const Subject *subject, Source *test, const GPtrArray *fi
 			      .plain = files->len == 1 };
 	array_each (Source, source, subject->sources)
 		shelf_lend(shelf, source);
-	if (!sort_targets(scripts, subject->targets, honesty->mocked, kept, error))
+	if (!sort_targets(scripts, subject->targets, honesty->mocked, kept, error) ||
+	    !conduct_check(scripts, kept, error))
 		return NULL;
 	array_each (Script, each, scripts) {
 		bool is_compiled =
 			script_is_typescript(each) && shelf_laid_over(shelf, each->source->path);
 
-		if (!conduct_check(each, kept, error) ||
-		    (is_compiled && !conduct_check_directives(each, error)))
+		if (is_compiled && !conduct_check_directives(each, error))
 			return NULL;
 		honesty->plain = honesty->plain && conduct_is_plain(each);
 	}

@@ -5,6 +5,7 @@
 
 enum {
 	MAX_TEXT_BYTES = 4096,
+	MAX_OBJECT_TERMS = 2000, /* a larger object is not searched */
 	MAX_STEPS = 500, /* of one question: definitions that use each other could take for ever */
 };
 
@@ -113,7 +114,7 @@ const char *member_name(Term *member)
 
 Term *property_of(Term *object, const char *name)
 {
-	if (!term_is(object, "object"))
+	if (!term_is(object, "object") || object->end - object > MAX_OBJECT_TERMS)
 		return NULL;
 	term_each_child (entry, object) {
 		Term *key = term_is(entry, "shorthand_property_identifier")

@@ -15,7 +15,7 @@ const char *key_of(Term *key);
 /* The name that `a.b` or `a["b"]` takes from its object; NULL for any other term. */
 const char *member_name(Term *member);
 
-/* The bare value that an object literal gives to a name; NULL if none, or for any other term. */
+/* The bare value that an object literal gives to a name; NULL if none is found. */
 Term *property_of(Term *object, const char *name);
 
 /* True for a string, a number, a boolean, null or undefined, written out. */

@@ -2,11 +2,12 @@
 
 #include "gate/ecma/literal.h"
 
-/* What a matcher says of its subject. The first are answered by claim.h. */
+/* What a matcher says of its subject. */
 typedef enum {
 	SAYS_OTHER,
 	SAYS_EQUAL,
 	SAYS_MATCH,
+	SAYS_CONTAIN,
 	SAYS_ABOVE,
 	SAYS_AT_LEAST,
 	SAYS_BELOW,
@@ -35,11 +36,12 @@ static const struct {
 	  " toBe toEqual toStrictEqual toBeCloseTo equal equals eq eql eqls strictEqual deepEqual "
 	  "deepStrictEqual ",
 	  " notEqual notStrictEqual notDeepEqual notDeepStrictEqual " },
-	{ SAYS_MATCH,
-	  " toMatchObject toMatch toContain toContainEqual toBeOneOf match matches include "
-	  "includes "
-	  "contain contains oneOf partialDeepStrictEqual deepInclude containSubset ",
-	  " doesNotMatch notMatch notInclude " },
+	{ SAYS_MATCH, " toMatchObject toMatch match matches partialDeepStrictEqual containSubset ",
+	  " doesNotMatch notMatch " },
+	{ SAYS_CONTAIN,
+	  " toContain toContainEqual toBeOneOf include includes contain contains oneOf "
+	  "deepInclude ",
+	  " notInclude " },
 	{ SAYS_ABOVE, " toBeGreaterThan above gt greaterThan isAbove ", "" },
 	{ SAYS_AT_LEAST, " toBeGreaterThanOrEqual least gte isAtLeast ", "" },
 	{ SAYS_BELOW, " toBeLessThan below lt lessThan isBelow ", "" },
@@ -127,7 +129,7 @@ static bool snapshot_is_written(const Use *use)
 /* A bare failure says as much as whatever decides that it is reached. */
 static Worth worth_of_failure(Term *term)
 {
-	for (; term->parent && !term_is_function(term); term = term->parent) {
+	for (; term && term->parent && !term_is_function(term); term = term->parent) {
 		if (term_is(term, "catch_clause"))
 			return WORTH_NO_THROW;
 		if (term_is(term->parent, "if_statement") && !term_fills(term, "condition")) {
@@ -190,6 +192,8 @@ static Worth worth_of(const Use *use)
 		return claim_equal(use->subject, use->first, use->holds);
 	case SAYS_MATCH:
 		return claim_match(use->subject, use->first, use->holds);
+	case SAYS_CONTAIN:
+		return claim_contain(use->subject, use->first, use->holds);
 	case SAYS_TRUTHY:
 		return claim_truth(use->subject, use->holds);
 	case SAYS_TRUE:
@@ -283,8 +287,8 @@ static bool read_chain(Term *term, Assertion *assertion)
 			continue;
 		look_up(&use, step->member);
 		holds ^= text_is(step->member, "not");
-		/* Jest's matchers do nothing until they are called. */
-		if (call || !(g_str_has_prefix(step->member, "to") || use.says == SAYS_MATCH))
+		/* Jest's matchers, and chai's `include`, assert nothing until they are called. */
+		if (call || !(g_str_has_prefix(step->member, "to") || use.says == SAYS_CONTAIN))
 			take(assertion, &use);
 	}
 	return assertion->worth != WORTH_NOTHING;

@@ -147,16 +147,21 @@ static bool replaces_by_assignment(Term *term, const Function *target)
 
 	return term_is_member(left) && target->kind != FUNCTION_GETTER &&
 	       target->kind != FUNCTION_SETTER &&
-	       member_holds_target(left->first, member_name(left), target);
+	       member_holds_target(term_first(left), member_name(left), target);
+}
+
+static bool replaces(const GPtrArray *scripts, Term *term, const Function *target)
+{
+	if (!term_is_call(term))
+		return replaces_by_assignment(term, target);
+	return mocks_module(scripts, term, target) || replaces_by_call(term, target);
 }
 
 Term *conduct_find_mock(const GPtrArray *scripts, const Function *target)
 {
 	array_each (Script, script, scripts)
 		term_each_part (term, script->root)
-			if (term_is_call(term) ? mocks_module(scripts, term, target) ||
-							 replaces_by_call(term, target)
-					       : replaces_by_assignment(term, target))
+			if (replaces(scripts, term, target) && !conduct_is_dormant(scripts, term))
 				return term;
 	return NULL;
 }

@@ -74,6 +74,7 @@ const TextFile *shelf_laid_over(const Shelf *shelf, const char *path)
 void shelf_lend(Shelf *shelf, Source *source)
 {
 	g_hash_table_insert(shelf->parsed, source->path, source);
+	g_hash_table_insert(shelf->helpers, g_strdup(source->path), NULL);
 }
 
 Source *shelf_source(Shelf *shelf, const char *path)
@@ -88,7 +89,7 @@ Source *shelf_source(Shelf *shelf, const char *path)
 		      : source_read(shelf->project->root, path, NULL);
 	if (source) {
 		g_ptr_array_add(shelf->sources, source);
-		shelf_lend(shelf, source);
+		g_hash_table_insert(shelf->parsed, source->path, source);
 	}
 	return source;
 }
@@ -183,8 +184,7 @@ bool shelf_is_helper(Shelf *shelf, const char *path)
 	if (g_hash_table_lookup_extended(shelf->helpers, path, NULL, &known))
 		return known != NULL;
 	bool is_helper = shelf_laid_over(shelf, path) ||
-			 (path_is_test(path) ? modules_is_test(shelf->project, path)
-					     : modules_serves_tests(path)) ||
+			 modules_only_serves_tests(shelf->project, path) ||
 			 uses_test_framework(shelf, path);
 
 	g_hash_table_insert(shelf->helpers, g_strdup(path), is_helper ? shelf : NULL);

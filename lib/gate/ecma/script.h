@@ -39,7 +39,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shelf, shelf_free)
 /* The source must outlive the shelf, and be the first of its path there. */
 Script *shelf_add(Shelf *shelf, Source *source);
 
-/* Spare the shelf from parsing a file again. The source must outlive it. */
+/* Give it a target's file, already parsed, which is then never taken for a helper. It must outlive
+ * the shelf. */
 void shelf_lend(Shelf *shelf, Source *source);
 
 /* Both give NULL if path is NULL or cannot be read. */

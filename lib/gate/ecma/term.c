@@ -166,10 +166,10 @@ static Term *wrapped_by(const Term *term)
 {
 	if (term_in(term, "parenthesized_expression", "await_expression", "non_null_expression",
 		    "as_expression", "satisfies_expression", "instantiation_expression"))
-		return term->first;
+		return term_first(term);
 	if (!term_in(term, "type_assertion", "sequence_expression"))
 		return NULL;
-	Term *last = term->first;
+	Term *last = term_first(term);
 
 	while (last && last->next)
 		last = last->next;
