@@ -22,7 +22,7 @@ FETCHED = node_modules/.package-lock.json
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
 INCLUDES = -Ilib -isystem $(RUNTIME)/include \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
-OWN_CFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE $(WARNINGS) $(INCLUDES)
+OWN_CFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE $(WARNINGS) $(INCLUDES)
 LDLIBS = -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lm
 
 LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c)

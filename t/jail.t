@@ -149,7 +149,8 @@ check_view() {
 		fill() { echo "for i in \$(seq $1); do head -c 1M /dev/zero >$2/\$i || exit 137; done"; } &&
 		jail "$(fill 2 .)" &&
 		for folder in . "\$TMPDIR" "\$HOME"; do
-			exits_with 137 jail "$(fill 12 "$folder"); sleep 15" || exit
+			exits_with 137 jail "$(fill 12 "$folder"); sleep 15" 2>../said &&
+				grep SIDECREW_MAX_DISK_MB ../said || exit
 		done
 	'
 }
@@ -232,6 +233,18 @@ check 'a mount below the project is seen, through a clone' '
 		mount -t tmpfs tmpfs mounted && echo below >mounted/file &&
 		in-jail --report \"cat mounted/file\"" >../said 2>&1 &&
 	grep -x below ../said && grep -x "kind: clone bubblewrap" ../said
+'
+# The setting belongs to the test's own namespace.
+no_namespaces='echo 0 >/proc/sys/user/max_user_namespaces'
+check 'where only bubblewrap may make namespaces, it confines a clone' '
+	workspace && unshare -r bash -c "$no_namespaces && in-jail --report \"! cat $HOME/secret\"" 2>../said &&
+	grep -x "kind: clone bubblewrap" ../said
+'
+check 'where nobody may, nothing is run' '
+	workspace && exits_with 3 unshare -r bash -c "
+		$no_namespaces && setpriv --bounding-set -all --inh-caps -all in-jail \"echo ran\"
+	" >../printed 2>../said && [ ! -s ../printed ] && cat ../said &&
+	is 1 grep -c "" ../said && grep "no_jail: .*, or pass --no-jail" ../said
 '
 check 'a full disk stops a clone with the remedy, and leaves nothing' '
 	mkdir small && workspace && head -c 2M /dev/zero >big && unshare -rm bash -c "

@@ -125,7 +125,10 @@ long jail_cpu_ms(const Jail *jail)
 
 bool jail_check_bounds(const Jail *jail, GError **error)
 {
-	return policy_explain(&jail->bounds, jail->warden->report->exceeded, error);
+	bool full = !jail->clone && overlay_is_full(jail->overlay_fd);
+
+	return policy_explain(&jail->bounds, full ? BOUND_DISK : jail->warden->report->exceeded,
+			      error);
 }
 
 GPtrArray *jail_written(const Jail *jail)

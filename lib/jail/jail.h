@@ -47,8 +47,8 @@ Proc *jail_proc(Jail *jail);
 long jail_cpu_ms(const Jail *jail);
 
 /*
- * Fails, with the remedy, if the jail was killed for outgrowing its memory (REASON_OUT_OF_MEMORY),
- * processes or disk. Ask when a tool has ended without saying why.
+ * Fails, with the remedy, if the jail has outgrown its memory (REASON_OUT_OF_MEMORY), processes or
+ * disk. Ask when a tool has ended without saying why.
  */
 bool jail_check_bounds(const Jail *jail, GError **error);
 

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/socket.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #define UPPER "/upper"
@@ -32,6 +33,13 @@ int overlay_receive(int line)
 		fcntl(fd, F_SETFD, FD_CLOEXEC);
 	}
 	return fd;
+}
+
+bool overlay_is_full(int store)
+{
+	struct statvfs room;
+
+	return fstatvfs(store, &room) == 0 && (room.f_bfree == 0 || room.f_ffree == 0);
 }
 
 char *overlay_upper(int store)

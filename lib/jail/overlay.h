@@ -16,6 +16,9 @@ bool overlay_mount(const Layout *layout, const Bounds *bounds, int line, GError 
 /* The descriptor that overlay_mount() sent, or -1. It keeps the store readable until closed. */
 int overlay_receive(int line);
 
+/* True if the store has no room for another block or file. */
+bool overlay_is_full(int store);
+
 /* Where the changes to each layer lie, at that layer's own path. The caller frees it. */
 char *overlay_upper(int store);
 
