@@ -32,6 +32,9 @@ bool file_write(const char *path, const char *text, GError **error);
 /* Write all of text to a descriptor. False, with errno set, on failure. */
 bool fd_write(int fd, const char *text, size_t length);
 
+/* The names in a folder, sorted; none if it cannot be read. The caller owns the array. */
+GPtrArray *folder_names(const char *folder);
+
 /* Remove a file or a tree, never following a link. Failures are ignored. */
 void tree_remove(const char *path);
 

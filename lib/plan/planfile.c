@@ -1,0 +1,225 @@
+/* Tasks that a person or another program wrote: NDJSON or a JSON list, of tasks or of records. */
+#include "base/file.h"
+#include "base/text.h"
+#include "plan/conventions.h"
+#include "plan/tasks.h"
+#include "record/record.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+typedef struct {
+	const char *name;
+	int types; /* cJSON's bits */
+	const char *expected;
+	bool kept; /* as it is written; the others are worked out again */
+} Field;
+
+static const Field task_fields[] = {
+	{ "file", cJSON_String, "a string", false },
+	{ "function", cJSON_String, "a string", false },
+	{ "hash", cJSON_String, "a string", false },
+	{ "line", cJSON_Number, "a number", false },
+	{ "test_path", cJSON_String, "a string", false },
+	{ "import", cJSON_Object | cJSON_NULL, "an object or null", true },
+	{ "style", cJSON_Object, "an object", true },
+	{ "min_score", cJSON_Number, "a number", true },
+	{ "ignore_existing", cJSON_True | cJSON_False, "true or false", true },
+	{ "exemplar", cJSON_String, "a string", true },
+	{ 0 },
+};
+
+static const Field record_fields[] = {
+	{ "v", cJSON_Number, "a number", false },
+	{ "kind", cJSON_String, "a string", false },
+	{ "id", cJSON_String, "a string", false },
+	{ "attempt", cJSON_Number, "a number", false },
+	{ "project", cJSON_Object, "an object", false },
+	{ "task", cJSON_Object, "an object", false },
+	{ "stopped", cJSON_Object | cJSON_NULL, "an object", false },
+	{ 0 },
+};
+
+static bool check_fields(const cJSON *object, const Field *fields, GError **error)
+{
+	if (!cJSON_IsObject(object))
+		return fail(error, REASON_BAD_TASK,
+			    "expected an object with \"file\" and \"function\"");
+	json_each (item, object) {
+		const Field *field = fields;
+
+		while (field->name && !text_is(field->name, item->string))
+			field++;
+		if (!field->name)
+			return fail(error, REASON_BAD_TASK,
+				    "unknown field \"%s\"; sc-plan(1) lists the fields",
+				    item->string);
+		if (!(item->type & field->types))
+			return fail(error, REASON_BAD_TASK, "\"%s\" must be %s", field->name,
+				    field->expected);
+	}
+	return true;
+}
+
+static bool check_envelope(const cJSON *entry, GError **error)
+{
+	const char *kind = json_str(entry, "kind");
+
+	if (!check_fields(entry, record_fields, error))
+		return false;
+	if (json_number(entry, "v", RECORD_VERSION) != RECORD_VERSION ||
+	    (kind && !text_is(kind, "test")))
+		return fail(error, REASON_BAD_TASK,
+			    "\"v\" must be %d and \"kind\" must be \"test\"", RECORD_VERSION);
+	return true;
+}
+
+static bool check_task(const cJSON *task, GError **error)
+{
+	double min_score = json_number(task, "min_score", 0);
+
+	if (!check_fields(task, task_fields, error))
+		return false;
+	if (!json_get(task, "file") || !json_get(task, "function"))
+		return fail(error, REASON_BAD_TASK, "a task needs \"file\" and \"function\"");
+	if (min_score < 0 || min_score > 1)
+		return fail(error, REASON_BAD_TASK, "\"min_score\" must be from 0 to 1");
+	return true;
+}
+
+static const char *choose_test_path(const Selection *selection, const cJSON *task, GError **error)
+{
+	const char *chosen = json_str(task, "test_path");
+
+	if (!chosen)
+		return convention_test_path(selection->project, selection->file);
+	g_autofree char *path = project_path(selection->project, chosen, error);
+
+	if (path && g_file_test(path, G_FILE_TEST_EXISTS))
+		fail(error, REASON_BAD_TASK, "'%s' exists; choose another \"test_path\"", chosen);
+	else if (path && !source_is_supported(path))
+		fail(error, REASON_BAD_TASK, "'%s' is no name for a test; mend \"test_path\"",
+		     chosen);
+	else if (path)
+		return chosen;
+	return NULL;
+}
+
+static cJSON *complete(const Selection *selection, const cJSON *task, const PlanOptions *options,
+		       GError **error)
+{
+	g_autoptr(Source) source = source_read(selection->project->root, selection->file, error);
+	const Function *function =
+		source ? scope_function(source, json_str(task, "function"), error) : NULL;
+	const char *test_path = function ? choose_test_path(selection, task, error) : NULL;
+
+	if (!test_path)
+		return NULL;
+	g_autoptr(cJSON) record =
+		task_for_function(selection->project, function, test_path, options);
+	const char *hash = json_str(task, "hash");
+
+	if (hash && !text_is(hash, json_str(record, "task.hash"))) {
+		fail(error, REASON_STALE_TASK, "%s has changed since it was planned; plan it again",
+		     json_str(record, "id"));
+		return NULL;
+	}
+	for (const Field *field = task_fields; field->name; field++)
+		if (field->kept && json_get(task, field->name))
+			json_set(json_get(record, "task"), field->name,
+				 cJSON_Duplicate(json_get(task, field->name), true));
+	return g_steal_pointer(&record);
+}
+
+static cJSON *record_of_entry(const cJSON *entry, const PlanOptions *options, GError **error)
+{
+	const cJSON *task = json_get(entry, "task") ? json_get(entry, "task") : entry;
+	const char *root = json_str(entry, "project.root");
+	g_autoptr(GPtrArray) scope = scope_new();
+
+	if (task != entry && !check_envelope(entry, error))
+		return NULL;
+	if (root && text_is(json_str(entry, "stopped.reason"), reason_word(REASON_UNREADABLE)))
+		return cJSON_Duplicate(entry, true);
+	if (!check_task(task, error))
+		return NULL;
+	g_autofree char *operand =
+		g_strconcat(root ? root : "", root ? "/" : "", json_str(task, "file"), "#",
+			    json_str(task, "function"), NULL);
+
+	return scope_add(scope, operand, error) ? complete(scope->pdata[0], task, options, error)
+						: NULL;
+}
+
+static cJSON *parse_lines(const char *text, GError **error)
+{
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+	g_autoptr(cJSON) entries = cJSON_CreateArray();
+
+	for (int i = 0; lines[i]; i++) {
+		if (!*g_strstrip(lines[i]))
+			continue;
+		cJSON *entry = json_parse(lines[i], strlen(lines[i]), error);
+
+		if (!entry) {
+			g_prefix_error(error,
+				       "write one task a line, or a JSON list: line %d: ", i + 1);
+			return NULL;
+		}
+		cJSON_AddItemToArray(entries, entry);
+	}
+	return g_steal_pointer(&entries);
+}
+
+static cJSON *read_entries(const char *path, GError **error)
+{
+	g_autofree char *whole = NULL;
+
+	if (!g_file_get_contents(path, &whole, NULL, NULL)) {
+		fail(error, REASON_BAD_TASK, "cannot read it; check the path");
+		return NULL;
+	}
+	char *text = whole + (g_str_has_prefix(whole, BYTE_ORDER_MARK) ? 3 : 0);
+
+	if (*(text + strspn(text, " \t\r\n")) == '[')
+		return json_parse(text, strlen(text), error);
+	return parse_lines(text, error);
+}
+
+static bool add_records(GPtrArray *records, const cJSON *entries, const PlanOptions *options,
+			GError **error)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+	json_each (entry, entries) {
+		cJSON *record = record_of_entry(entry, options, error);
+
+		if (!record || !json_str(record, "id")) {
+			if (record)
+				fail(error, REASON_BAD_TASK, "it has no \"id\"; plan it again");
+			cJSON_Delete(record);
+			g_prefix_error(error, "task %u: ", records->len + 1);
+			return false;
+		}
+		g_ptr_array_add(records, record);
+		if (!g_hash_table_add(seen, g_strconcat(json_str(record, "project.root"), "/",
+							json_str(record, "id"), NULL)))
+			return fail(error, REASON_BAD_TASK,
+				    "task %u: %s is listed twice; remove one", records->len,
+				    json_str(record, "id"));
+	}
+	return true;
+}
+
+bool plan_from_file(const char *path, const PlanOptions *options, GError **error)
+{
+	g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
+	g_autoptr(cJSON) entries = read_entries(path, error);
+
+	if (!entries || !add_records(records, entries, options, error)) {
+		g_prefix_error(error, "plan '%s': ", path);
+		return false;
+	}
+	array_each (cJSON, record, records)
+		record_write(record);
+	return true;
+}
