@@ -90,8 +90,5 @@ int main(int argc, char **argv)
 		       : plan(argc > 1 ? (const char *const *)argv + 1 : STRINGS("."), &error))
 		return EXIT_DONE;
 	complain("%s", error->message);
-	Reason reason = error_reason(error);
-
-	return reason_stops_run(reason) || reason == REASON_SYSTEM_ERROR ? EXIT_UNMEASURED
-									 : EXIT_USAGE;
+	return error_exit_status(error);
 }

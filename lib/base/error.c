@@ -22,6 +22,14 @@ Reason error_reason(const GError *error)
 	return error->domain == OWN_DOMAIN ? (Reason)error->code : REASON_SYSTEM_ERROR;
 }
 
+int error_exit_status(const GError *error)
+{
+	Reason reason = error_reason(error);
+
+	return reason_stops_run(reason) || reason == REASON_SYSTEM_ERROR ? EXIT_UNMEASURED
+									 : EXIT_USAGE;
+}
+
 G_GNUC_PRINTF(1, 0) static void complain_valist(const char *format, va_list arguments)
 {
 	g_autofree char *message = g_strdup_vprintf(format, arguments);

@@ -22,6 +22,9 @@ bool fail(GError **error, Reason reason, const char *format, ...) G_GNUC_PRINTF(
 /* The reason given to fail(); REASON_SYSTEM_ERROR for an error that came from GLib. */
 Reason error_reason(const GError *error);
 
+/* EXIT_UNMEASURED if the machine is at fault, else EXIT_USAGE. */
+int error_exit_status(const GError *error);
+
 /* Print "program: message" as one line on stderr, with control characters made visible. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

@@ -32,12 +32,13 @@ static Entry *entry_new(Ledger *ledger, const cJSON *record)
 	*entry = (Entry){
 		.root = keep(ledger, json_str(record, "project.root")),
 		.id = keep(ledger, json_str(record, "id")),
+		.file = keep(ledger, json_str(record, "task.file")),
 		.test_path = keep(ledger, json_str(record, "task.test_path")),
 		.attempt = json_int(record, "attempt", 0),
 		.judged = json_str(record, "verdict.outcome") != NULL,
 		.outcome = outcome_from_word(json_str(record, "verdict.outcome")),
 		.reason = reason_from_word(json_str(record, "verdict.reason")),
-		.wants_retry = text_is(json_str(record, "route.to"), "retry"),
+		.route = keep(ledger, json_str(record, "route.to")),
 	};
 	return entry;
 }
@@ -96,11 +97,15 @@ Ledger *ledger_open(const char *run, GError **error)
 	*ledger = (Ledger){
 		.run = g_strdup(run),
 		.tasks = g_ptr_array_new_with_free_func(g_free),
+		.roots = g_ptr_array_new(),
 		.results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
 		.strings = g_string_chunk_new(1 << 14),
 	};
 	if (!read_entries(ledger, plan, ledger->tasks, error) || !read_results(ledger, error))
 		return NULL;
+	array_each (Entry, task, ledger->tasks)
+		if (!g_ptr_array_find(ledger->roots, task->root, NULL))
+			g_ptr_array_add(ledger->roots, (void *)task->root);
 	return g_steal_pointer(&ledger);
 }
 
@@ -110,6 +115,7 @@ void ledger_free(Ledger *ledger)
 		return;
 	g_free(ledger->run);
 	g_ptr_array_unref(ledger->tasks);
+	g_ptr_array_unref(ledger->roots);
 	g_hash_table_unref(ledger->results);
 	g_string_chunk_free(ledger->strings);
 	g_free(ledger);
@@ -142,7 +148,7 @@ bool entry_is_finished(const Entry *result)
 
 bool entry_is_final(const Entry *result)
 {
-	return entry_is_finished(result) && !result->wants_retry;
+	return entry_is_finished(result) && !text_is(result->route, "retry");
 }
 
 cJSON *entry_load(const Entry *entry)

@@ -16,12 +16,12 @@
 
 /* One record on disk. Its strings are never NULL, and belong to the ledger. */
 typedef struct {
-	const char *root, *id, *test_path;
+	const char *root, *id, *file, *test_path;
 	int attempt;
-	bool judged; /* it has a verdict, and the next three follow from that */
+	bool judged; /* it has a verdict, and the next two follow from that */
 	Outcome outcome;
 	Reason reason;
-	bool wants_retry;
+	const char *route;
 	const char *path;
 	off_t offset;
 	size_t length;
@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
 	char *run;
 	GPtrArray *tasks;    /* Entry, in the order of the plan */
+	GPtrArray *roots;    /* of their projects */
 	GHashTable *results; /* Entry, by a private key */
 	GStringChunk *strings;
 } Ledger;

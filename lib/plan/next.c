@@ -77,11 +77,9 @@ static char *group_path(Group group)
 {
 	if (group.first == 0)
 		return g_strdup(member(group, 0)->test_path);
-	g_autoptr(cJSON) first = entry_load(member(group, 0));
 	g_autofree char *tag = g_strdup_printf("part-%u", group.first + 1);
-	const char *file = json_str(first, "task.file");
 
-	return convention_tagged_path(member(group, 0)->test_path, file ? file : "", tag);
+	return convention_tagged_path(member(group, 0)->test_path, member(group, 0)->file, tag);
 }
 
 static void write_merge(Group group, const char *id, const char *path)

@@ -1,0 +1,180 @@
+#include "driver/shard.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "driver/results.h"
+#include "driver/run.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum {
+	LANE_MB = 1536,        /* a compiler and a runner or two */
+	WEIGHT_WORTH_LANE = 3, /* less work does not pay for starting them */
+	WEIGHT_PER_SHARD = 64, /* above this, further shards even out what the weights miss */
+	MAX_SHARDS_PER_LANE = 4,
+	SLACK_PERCENT = 115, /* of its share, that a shard may take to keep a module whole */
+};
+
+/* Consecutive records, of one module. */
+typedef struct {
+	guint first, count;
+	guint weight;
+} Stretch;
+
+typedef struct {
+	GPtrArray *lines;
+	GArray *weights; /* guint, by line */
+	GArray *modules; /* Stretch */
+	guint total, live;
+} Work;
+
+static void work_clear(Work *work)
+{
+	g_ptr_array_unref(work->lines);
+	g_array_unref(work->weights);
+	g_array_unref(work->modules);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Work, work_clear)
+
+/* A container's limit, such as "200000 100000" or "4294967296"; 0 if there is none. */
+static double control_group_limit(const char *name)
+{
+	g_autofree char *path = g_build_filename("/sys/fs/cgroup", name, NULL);
+	g_autofree char *text = file_read(path, NULL);
+	char *rest = NULL;
+	double limit = text ? g_ascii_strtod(text, &rest) : 0;
+
+	return limit > 0 && *rest == ' ' ? limit / g_ascii_strtod(rest, NULL) : limit;
+}
+
+static double within(double have, double limit)
+{
+	return limit > 0 ? MIN(have, limit) : have;
+}
+
+static guint machine_lanes(void)
+{
+	double cores = within(g_get_num_processors(), control_group_limit("cpu.max"));
+	double bytes = within((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+			      control_group_limit("memory.max"));
+
+	return (guint)MAX(1, MIN(cores, bytes / (1 << 20) / LANE_MB));
+}
+
+static void add_record(Work *work, const cJSON *record, bool starts_module)
+{
+	guint weight = record_is_stopped(record) ? 0 : MAX(1, json_count(record, "task.parts"));
+	Stretch module = { .first = work->weights->len };
+
+	if (starts_module)
+		g_array_append_val(work->modules, module);
+	g_array_index(work->modules, Stretch, work->modules->len - 1).count++;
+	g_array_index(work->modules, Stretch, work->modules->len - 1).weight += weight;
+	g_array_append_val(work->weights, weight);
+	work->total += weight;
+	work->live += weight > 0;
+}
+
+static bool read_work(const char *run, Work *work, GError **error)
+{
+	g_autofree char *path = g_build_filename(run, "todo.ndjson", NULL);
+	g_autofree char *last_module = NULL;
+	g_autoptr(GError) malformed = NULL;
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	g_auto(Lines) lines = lines_open(fd);
+	Line line;
+
+	if (fd < 0)
+		return fail(error, REASON_SYSTEM_ERROR, "cannot read '%s': %s", path,
+			    g_strerror(errno));
+	while (!malformed && lines_next(&lines, -1, &line)) {
+		g_autoptr(cJSON) record = record_parse(&lines, &line, &malformed);
+		const char *module = json_str(record, "task.file");
+
+		if (!record)
+			continue;
+		g_ptr_array_add(work->lines, g_strdup(line.text));
+		add_record(work, record, !text_is(module, last_module));
+		g_free(last_module);
+		last_module = g_strdup(module);
+	}
+	close(fd);
+	return !malformed || fail(error, REASON_BAD_TASK, "%s", malformed->message);
+}
+
+static int heaviest_first(const void *left, const void *right)
+{
+	return (int)((const Stretch *)right)->weight - (int)((const Stretch *)left)->weight;
+}
+
+static guint lightest(const guint *loads, guint count)
+{
+	guint best = 0;
+
+	for (guint i = 1; i < count; i++)
+		if (loads[i] < loads[best])
+			best = i;
+	return best;
+}
+
+/* The shard of each line. */
+static guint *deal(Work *work, guint shards)
+{
+	guint *shard_of = g_new0(guint, work->lines->len);
+	g_autofree guint *loads = g_new0(guint, shards);
+	guint share = (work->total + shards - 1) / shards;
+
+	g_array_sort(work->modules, heaviest_first);
+	for (guint i = 0; i < work->modules->len; i++) {
+		Stretch module = g_array_index(work->modules, Stretch, i);
+		guint shard = lightest(loads, shards);
+		bool fits = loads[shard] + module.weight <= share * SLACK_PERCENT / 100;
+
+		for (guint line = module.first; line < module.first + module.count; line++) {
+			if (!fits && loads[shard] >= share)
+				shard = lightest(loads, shards);
+			shard_of[line] = shard;
+			loads[shard] += g_array_index(work->weights, guint, line);
+		}
+	}
+	return shard_of;
+}
+
+static bool write_shards(const char *run, Work *work, guint shards, GError **error)
+{
+	g_autofree guint *shard_of = deal(work, shards);
+	unsigned round = results_next_round(run);
+
+	for (guint shard = 0; shard < shards; shard++) {
+		g_autofree char *path = g_strdup_printf("%s/shards/%06u.%03u", run, round, shard);
+		g_autoptr(GString) text = g_string_new(NULL);
+
+		for (guint line = 0; line < work->lines->len; line++)
+			if (shard_of[line] == shard)
+				g_string_append_c(g_string_append(text, work->lines->pdata[line]),
+						  '\n');
+		if (text->len && !file_write(path, text->str, error))
+			return false;
+	}
+	return true;
+}
+
+bool shard_round(const char *run, unsigned jobs, Round *round, GError **error)
+{
+	g_auto(Work) work = { .lines = g_ptr_array_new_with_free_func(g_free),
+			      .weights = g_array_new(FALSE, FALSE, sizeof(guint)),
+			      .modules = g_array_new(FALSE, FALSE, sizeof(Stretch)) };
+
+	if (!read_work(run, &work, error))
+		return false;
+	if (jobs == 0)
+		jobs = MIN(machine_lanes(), work.total / WEIGHT_WORTH_LANE);
+	guint lanes = MAX(1, MIN(jobs, work.live));
+	guint each = CLAMP(work.total / lanes / WEIGHT_PER_SHARD, 1, MAX_SHARDS_PER_LANE);
+
+	*round = (Round){ work.lines->len, lanes };
+	run_remove(run, "shards");
+	return write_shards(run, &work, lanes == 1 ? 1 : lanes * each, error);
+}
