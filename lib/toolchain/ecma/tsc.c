@@ -191,7 +191,7 @@ TscOutput *tsc_run(const Project *project, const char *config, const GPtrArray *
 	Proc *tsc = jail_proc(jail);
 
 	proc_wait(tsc, TIMEOUT_S);
-	if (!check_ending(tsc, error))
+	if (!jail_check_bounds(jail, error) || !check_ending(tsc, error))
 		return NULL;
 	TscOutput *output = parse_output(tsc->output->str);
 
