@@ -24,6 +24,9 @@ GPtrArray *mutants_new(void);
 /* Append the mutants of a function, always in the same order. Each id is its index plus 1. */
 void mutants_add(GPtrArray *mutants, const Function *function, int target);
 
+/* True if the function has a mutant that is not whole_body. Quicker than listing them all. */
+bool mutants_any_counts(const Function *function);
+
 /* The file with this one mutant written in, as a person would. The caller frees it. */
 char *mutant_written(const Mutant *mutant);
 

@@ -10,6 +10,9 @@ bool convention_marks_package(const char *name);
 /* True if a folder of this name holds none of the user's packages. */
 bool convention_skips_folder(const char *name);
 
+/* True if the text seems to declare a test case. */
+bool convention_declares_cases(const char *text);
+
 /* True for a test, as opposed to a test's helper or source that is only named like one. */
 bool convention_is_test(const Project *project, const char *file);
 

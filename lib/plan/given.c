@@ -85,6 +85,12 @@ static cJSON *given_record(const Selection *selection, char **targets, const Pla
 
 	if (!test)
 		return NULL;
+	if (!path_is_test(test->path) && !convention_declares_cases(test->text)) {
+		fail(error, REASON_BAD_TASK,
+		     "'%s' is not a test; name one, or write some with 'sidecrew test'",
+		     test->path);
+		return NULL;
+	}
 	for (char **target = targets; target && *target; target++)
 		if (!add_named_target(subject, *target, error))
 			return NULL;

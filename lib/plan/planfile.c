@@ -1,6 +1,7 @@
 /* Tasks that a person or another program wrote: NDJSON or a JSON list, of tasks or of records. */
 #include "base/file.h"
 #include "base/text.h"
+#include "mutant/mutant.h"
 #include "plan/conventions.h"
 #include "plan/tasks.h"
 #include "record/record.h"
@@ -114,8 +115,8 @@ static cJSON *complete(const Selection *selection, const cJSON *task, const Plan
 
 	if (!test_path)
 		return NULL;
-	g_autoptr(cJSON) record =
-		task_for_function(selection->project, function, test_path, options);
+	g_autoptr(cJSON) record = task_for_function(
+		selection->project, function, !mutants_any_counts(function), test_path, options);
 	const char *hash = json_str(task, "hash");
 
 	if (hash && !text_is(hash, json_str(record, "task.hash"))) {

@@ -1,8 +1,8 @@
 #include "plan/tasks.h"
 
 #include "base/text.h"
-#include "mutant/mutant.h"
 #include "plan/conventions.h"
+#include "plan/reader.h"
 #include "record/record.h"
 
 cJSON *task_record_new(const Project *project, const char *id, const PlanOptions *options)
@@ -28,19 +28,8 @@ void task_set_target(cJSON *task, const Function *function)
 	json_set_str(task, "hash", hash);
 }
 
-static bool has_countable_mutant(const Function *function)
-{
-	g_autoptr(GPtrArray) mutants = mutants_new();
-
-	mutants_add(mutants, function, 0);
-	array_each (Mutant, mutant, mutants)
-		if (!mutant->whole_body)
-			return true;
-	return false;
-}
-
-cJSON *task_for_function(const Project *project, const Function *function, const char *test_path,
-			 const PlanOptions *options)
+cJSON *task_for_function(const Project *project, const Function *function, bool is_barren,
+			 const char *test_path, const PlanOptions *options)
 {
 	const Source *source = function->source;
 	g_autofree char *id = g_strconcat(source->path, "#", function->name, NULL);
@@ -56,7 +45,7 @@ cJSON *task_for_function(const Project *project, const Function *function, const
 		record_stop(record, REASON_UNREADABLE,
 			    "cannot parse %s (line %u); mend or simplify its syntax", id,
 			    function->line);
-	else if (!has_countable_mutant(function))
+	else if (is_barren)
 		record_stop(record, REASON_NO_MUTANTS, "%s has nothing to mutate", id);
 	return record;
 }
@@ -97,18 +86,6 @@ static bool is_unchanged(const Function *function, Source *old)
 	return text_is(now, then);
 }
 
-static GPtrArray *selected_functions(const Selection *selection, Source *source)
-{
-	if (!selection->function)
-		return convention_functions_in_scope(source);
-	GPtrArray *functions = g_ptr_array_new();
-	const Function *function = source_function(source, selection->function);
-
-	if (function)
-		g_ptr_array_add(functions, (void *)function);
-	return functions;
-}
-
 /* A syntax error outside every known function may be hiding others. */
 static bool may_hide_functions(Source *source)
 {
@@ -118,16 +95,19 @@ static bool may_hide_functions(Source *source)
 	return source_first_error(source) != 0;
 }
 
-static void plan_source(Planner *planner, const Selection *selection, Source *source, Source *old)
+static void plan_source(Planner *planner, const Reading *reading, Source *old)
 {
-	g_autoptr(GPtrArray) functions = selected_functions(selection, source);
+	const Selection *selection = reading->selection;
+	Source *source = reading->source;
 
-	array_each (Function, function, functions) {
+	array_each (Function, function, reading->functions) {
 		if (is_unchanged(function, old))
 			continue;
 		const char *test_path = convention_test_path(selection->project, selection->file);
-		g_autoptr(cJSON) record = task_for_function(selection->project, function, test_path,
-							    planner->options);
+		g_autoptr(cJSON) record =
+			task_for_function(selection->project, function,
+					  g_hash_table_contains(reading->barren, function),
+					  test_path, planner->options);
 
 		write_once(planner, record);
 	}
@@ -141,22 +121,25 @@ static void plan_source(Planner *planner, const Selection *selection, Source *so
 	}
 }
 
-static void plan_file(Planner *planner, const Selection *selection)
+static void plan_file(const Reading *reading, void *data)
 {
+	Planner *planner = data;
 	const Since *since = planner->options->since;
-	g_autofree char *path = selection_path(selection);
-	g_autoptr(GError) error = NULL;
-
-	if ((since && !since_touched(since, path)) ||
-	    (!selection->named && !convention_wants_tests(selection->project, selection->file)))
-		return;
-	g_autoptr(Source) source = source_read(selection->project->root, selection->file, &error);
+	g_autofree char *path = selection_path(reading->selection);
 	g_autoptr(Source) old = since ? since_old_source(since, path) : NULL;
 
-	if (source)
-		plan_source(planner, selection, source, old);
+	if (reading->source)
+		plan_source(planner, reading, old);
 	else
-		write_unreadable(planner, selection, error->message);
+		write_unreadable(planner, reading->selection, reading->error->message);
+}
+
+static bool is_wanted(const Selection *selection, const Since *since)
+{
+	g_autofree char *path = selection_path(selection);
+
+	return (!since || since_touched(since, path)) &&
+	       (selection->named || convention_wants_tests(selection->project, selection->file));
 }
 
 static bool check_named(const Selection *selection, GError **error)
@@ -183,12 +166,14 @@ bool plan_tests(const GPtrArray *scope, const PlanOptions *options, GError **err
 {
 	g_autoptr(GHashTable) written =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	Planner planner = { options, written };
+	g_autoptr(GPtrArray) wanted = g_ptr_array_new();
 
 	array_each (Selection, selection, scope)
 		if (selection->named && !check_named(selection, error))
 			return false;
 	array_each (Selection, selection, scope)
-		plan_file(&planner, selection);
+		if (is_wanted(selection, options->since))
+			g_ptr_array_add(wanted, selection);
+	reader_each(wanted, plan_file, &(Planner){ options, written });
 	return true;
 }

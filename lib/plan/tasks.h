@@ -25,6 +25,7 @@ cJSON *task_record_new(const Project *project, const char *id, const PlanOptions
 /* Set file, function and hash. */
 void task_set_target(cJSON *task, const Function *function);
 
-/* The whole record for a function, stopped if no test of it could survive. The caller owns it. */
-cJSON *task_for_function(const Project *project, const Function *function, const char *test_path,
-			 const PlanOptions *options);
+/* The whole record for a function, stopped if it is unreadable, or barren of mutants that count.
+ * The caller owns it. */
+cJSON *task_for_function(const Project *project, const Function *function, bool is_barren,
+			 const char *test_path, const PlanOptions *options);

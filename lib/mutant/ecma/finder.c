@@ -141,11 +141,20 @@ static void push(Finder *finder, TSNode node)
 	g_array_append_val(finder->path, step);
 }
 
+static bool has_enough(const Finder *finder)
+{
+	if (finder->one_is_enough)
+		array_each (Mutant, mutant, finder->mutants)
+			if (!mutant->whole_body)
+				return true;
+	return false;
+}
+
 static bool enter(TSNode node, void *data)
 {
 	Finder *finder = data;
 
-	if (ts_node_is_extra(node))
+	if (ts_node_is_extra(node) || has_enough(finder))
 		return false;
 	push(finder, node);
 	finder->node = node;
@@ -179,16 +188,31 @@ static void leave(TSNode node, void *data)
 	g_array_set_size(path, path->len - 1);
 }
 
-void language_find_mutants(const Function *function, GPtrArray *mutants)
+static bool find(const Function *function, GPtrArray *mutants, bool one_is_enough)
 {
 	g_autoptr(GArray) path = g_array_new(false, false, sizeof(Step));
-	Finder finder = {
-		.function = function, .source = function->source, .mutants = mutants, .path = path
-	};
+	Finder finder = { .function = function,
+			  .source = function->source,
+			  .mutants = mutants,
+			  .path = path,
+			  .one_is_enough = one_is_enough };
 
 	for (TSNode above = ts_tree_root_node(function->source->tree);
 	     node_exists(above) && !ts_node_eq(above, function->node);
 	     above = ts_node_child_with_descendant(above, function->node))
 		push(&finder, above);
 	node_walk(function->node, enter, leave, &finder);
+	return has_enough(&finder);
+}
+
+void language_find_mutants(const Function *function, GPtrArray *mutants)
+{
+	find(function, mutants, false);
+}
+
+bool mutants_any_counts(const Function *function)
+{
+	g_autoptr(GPtrArray) mutants = mutants_new();
+
+	return !function->unreadable && find(function, mutants, true);
 }

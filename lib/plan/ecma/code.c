@@ -35,18 +35,21 @@ static char *read_own(const Project *project, const char *file)
 	return file_read(path, NULL);
 }
 
-bool convention_is_test(const Project *project, const char *file)
+bool convention_declares_cases(const char *text)
 {
 	static GRegex *opens_case;
+
+	return matches(&opens_case, "(?<![.\\w])(describe|it|test|suite)(\\.\\w+)*[ \t]*[(`<]",
+		       text, strlen(text));
+}
+
+bool convention_is_test(const Project *project, const char *file)
+{
 	g_autofree char *text = modules_serves_tests(file) ? read_own(project, file) : NULL;
 
 	if (!text)
 		return path_is_test(file);
-	if (matches(&opens_case,
-		    "(?m)^[ \t]*(await )?(describe|it|test|suite)\\b[.\\w]*[ \t]*[(`<]", text,
-		    strlen(text)))
-		return true;
-	return path_is_test(file) && !strstr(text, "export");
+	return convention_declares_cases(text) || (path_is_test(file) && !strstr(text, "export"));
 }
 
 static bool is_tooling(const char *file)
