@@ -132,10 +132,15 @@ check_view() {
 	check "$1: no process outlives the tool" '
 		workspace && exits_with 7 jail "$(sleeper) sleep 0.2; exit 7" && not sleeping
 	'
-	check "$1: nothing is left when the caller is killed" '
-		workspace && { exec "${jail_command[@]}" "$(sleeper) sleep 25" & } &&
-		eventually sleeping && kill -9 $! &&
-		eventually not sleeping && eventually not pgrep -f "^$scratch/in-jail" && no_scratch_left
+	check "$1: a deadline ends every process" '
+		workspace && exits_with 124 jail --timeout 1 "$(sleeper) sleep 25" && eventually not sleeping
+	'
+	check "$1: nothing is left when the caller is stopped or killed" '
+		workspace && for signal in TERM KILL; do
+			{ exec "${jail_command[@]}" "$(sleeper) sleep 25" & } &&
+				eventually sleeping && kill -$signal $! && eventually not sleeping &&
+				eventually not pgrep -f "^$scratch/in-jail" && no_scratch_left || exit
+		done
 	'
 	check "$1: memory is bounded, for one process and for all together" '
 		workspace && export SIDECREW_MAX_MEMORY_MB=64 &&
@@ -182,9 +187,6 @@ check_confinement() {
 		workspace && spawn="perl -e '\''
 			for (1 .. 40) { defined(my \$pid = fork) or exit 9; \$pid or sleep 5, exit }'\''" &&
 		jail "$spawn" && SIDECREW_MAX_PROCESSES=20 exits_with 9 jail "$spawn"
-	'
-	check "$1: a deadline ends every process" '
-		workspace && exits_with 124 jail --timeout 1 "$(sleeper) sleep 25" && eventually not sleeping
 	'
 	check "$1: files without write bits, or of another user, can be laid over and beside" '
 		workspace && mkdir -p node_modules/.vite/old && chmod -R a-w . &&

@@ -117,10 +117,11 @@ Proc *jail_proc(Jail *jail)
 
 long jail_cpu_ms(const Jail *jail)
 {
-	const Proc *proc = jail->warden->proc;
-	long now = proc->end == PROC_RUNNING ? usage_below(proc->pid).cpu_ms : 0;
+	const WardenReport *report = jail->warden->report;
+	bool running = jail->warden->proc->end == PROC_RUNNING;
+	long now = running ? usage_below(report->warden).cpu_ms : 0;
 
-	return MAX(now, jail->warden->report->cpu_ms);
+	return MAX(now, report->cpu_ms);
 }
 
 bool jail_check_bounds(const Jail *jail, GError **error)

@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -24,7 +25,7 @@ enum {
 	MEASURE_EVERY_US = 2000000,
 	REST_PER_MEASUREMENT = 20, /* times as long as it took */
 	EXIT_NOT_SET_UP = 125,
-	DISMISSAL_S = 5,
+	DISMISSAL_MS = 5000,
 	LOWEST_SAFE_FD = 10, /* above those that the child is given by number */
 };
 
@@ -32,6 +33,7 @@ typedef struct {
 	const WardenSpec *spec;
 	WardenReport *report;
 	int line;
+	pid_t parent;         /* whose death ends the watch */
 	gint64 measure_below; /* free bytes */
 	gint64 measure_at;
 } Post;
@@ -121,15 +123,18 @@ static int watch(Post *post, pid_t tool)
 			if (ended == tool)
 				return status;
 		post->report->exceeded = bound_exceeded(post);
-		if (post->report->exceeded != BOUND_NONE || !rest())
+		if (post->report->exceeded != BOUND_NONE || !rest() || getppid() != post->parent)
 			return -1;
 	}
 }
 
-static bool caller_has_died(void)
+/* A caller that is ending kills the stand-in a moment before its own end of the line closes. */
+static bool caller_has_died(const Post *post)
 {
 	char byte;
 
+	if (getppid() != post->parent)
+		poll(&(struct pollfd){ .fd = STDIN_FILENO, .events = POLLIN }, 1, DISMISSAL_MS);
 	return recv(STDIN_FILENO, &byte, 1, MSG_DONTWAIT) == 0;
 }
 
@@ -140,6 +145,14 @@ static long children_cpu_ms(void)
 	getrusage(RUSAGE_CHILDREN, &used);
 	return (used.ru_utime.tv_sec + used.ru_stime.tv_sec) * 1000L +
 	       (used.ru_utime.tv_usec + used.ru_stime.tv_usec) / 1000;
+}
+
+/* End as a shell, and bubblewrap, do after a child with this wait status; -1 if it was killed. */
+G_GNUC_NORETURN static void exit_like(int status)
+{
+	if (status != -1 && WIFEXITED(status))
+		_exit(WEXITSTATUS(status));
+	_exit(128 + (status == -1 ? SIGKILL : WTERMSIG(status)));
 }
 
 G_GNUC_NORETURN static void keep_watch(Post *post, pid_t tool)
@@ -161,12 +174,29 @@ G_GNUC_NORETURN static void keep_watch(Post *post, pid_t tool)
 		waitpid(-1, NULL, 0);
 	}
 	post->report->cpu_ms = MAX(post->report->cpu_ms, children_cpu_ms());
-	if (post->spec->scratch && caller_has_died())
+	if (post->spec->scratch && caller_has_died(post))
 		scratch_remove(post->spec->scratch);
-	if (status != -1 && WIFEXITED(status))
-		_exit(WEXITSTATUS(status));
-	/* As a shell, and bubblewrap, report a signal. */
-	_exit(128 + (status == -1 ? SIGKILL : WTERMSIG(status)));
+	exit_like(status);
+}
+
+/*
+ * A deadline or Ctrl-C kills the child's whole group. Where the kernel would not clean up after
+ * that, the warden moves to a group of its own, and leaves a stand-in to be killed.
+ */
+static void leave_stand_in(Post *post)
+{
+	pid_t stand_in = getpid(), warden = fork();
+	int status = -1;
+
+	if (warden == 0) {
+		post->parent = stand_in;
+		setpgid(0, 0);
+	}
+	if (warden <= 0)
+		return;
+	close_all_but(-1);
+	waitpid(warden, &status, 0);
+	exit_like(status);
 }
 
 static void lower_limit(int resource, gint64 value)
@@ -198,6 +228,9 @@ static void take_post(void *data)
 	for (const int *number = (const int[]){ SIGINT, SIGTERM, SIGHUP, SIGPIPE, 0 }; *number;
 	     number++)
 		signal(*number, SIG_DFL);
+	if (spec->scratch)
+		leave_stand_in(post);
+	post->report->warden = getpid();
 	pid_t tool = namespace_fork(spec->user_namespace, &error);
 
 	if (tool > 0)
@@ -233,7 +266,7 @@ static bool open_line(int *ours, int *theirs)
 Warden *warden_start(ProcSpec tool, const WardenSpec *spec, GError **error)
 {
 	g_autoptr(Warden) warden = g_new(Warden, 1);
-	Post post = { .spec = spec, .line = -1 };
+	Post post = { .spec = spec, .line = -1, .parent = getpid() };
 
 	post.report = mmap(NULL, sizeof(WardenReport), PROT_READ | PROT_WRITE,
 			   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -263,7 +296,9 @@ void warden_free(Warden *warden)
 		return;
 	if (warden->proc) {
 		send(warden->line, "", 1, MSG_NOSIGNAL);
-		proc_wait(warden->proc, DISMISSAL_S);
+		/* No event is asked for: a hang-up, when the warden has ended, is always reported.
+		 */
+		poll(&(struct pollfd){ .fd = warden->line }, 1, DISMISSAL_MS);
 	}
 	if (warden->line >= 0)
 		close(warden->line);

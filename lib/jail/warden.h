@@ -9,6 +9,7 @@
 
 /* In memory that we share with the warden, and with the tool's process until it is executed. */
 typedef struct {
+	pid_t warden;
 	Bound exceeded;
 	long cpu_ms;       /* as of the last round */
 	char failure[256]; /* why the jail could not be set up, or empty */
