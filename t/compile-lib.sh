@@ -4,13 +4,21 @@
 good='import { label } from "./label";
 label(1);'
 
+# link_packages NAME...: install them from the checkout. Types that a test does not need cost time.
+link_packages() {
+	local name
+	for name; do
+		mkdir -p "$(dirname "node_modules/$name")" && ln -s "$top/node_modules/$name" "node_modules/$name" || return
+	done
+}
+
 # new_project [OPTIONS]: make ./project, with these compilerOptions too, and go there.
 new_project() {
 	local options=${1-'{}'}
-	mkdir project && cd project && ln -s "$top/node_modules" node_modules &&
-		put package.json '{"name":"p","scripts":{"test":"vitest"}}' &&
+	mkdir project && cd project && link_packages typescript jest &&
+		put package.json '{"name":"p","scripts":{"test":"jest"}}' &&
 		jq -n --argjson more "$options" '{include: ["src"], compilerOptions: ({strict: true,
-			lib: ["es2020"], module: "esnext", moduleResolution: "bundler", types: []} + $more)}' >tsconfig.json &&
+			lib: ["es5"], module: "esnext", moduleResolution: "bundler", types: []} + $more)}' >tsconfig.json &&
 		put src/types.ts 'export type Label = "low" | "high";' &&
 		put src/label.ts 'import type { Label } from "./types";
 export function label(n: number): Label {
@@ -35,7 +43,7 @@ outcomes() {
 
 # wrap_compiler CODE: give the project a bin/tsc of its own, which runs CODE and then the real one.
 wrap_compiler() {
-	rm node_modules && mkdir node_modules && ln -s "$top/node_modules/vitest" node_modules &&
+	rm node_modules/typescript &&
 		put node_modules/typescript/package.json '{"version":"5.9.0"}' &&
 		put node_modules/typescript/bin/tsc "$1
 require($(jq -n --arg path "$top/node_modules/typescript/bin/tsc" '$path'));"

@@ -43,9 +43,15 @@ check 'a change to an imported type changes which mutants are invalid' '
 	echo "export type Label = string;" >src/types.ts && sc-compile <../in >../after &&
 	[ "$(jq ".compile.invalid_mutants | length" ../before)" -gt "$(jq ".compile.invalid_mutants | length" ../after)" ]
 '
+check 'line separators that only the compiler counts move no error and no mutant' '
+	new_project && odd="/* $(printf "\342\200\250\342\200\251\r\r") */" &&
+	candidate wrong "$odd $good label();" >../in && sc-compile <../in >../before &&
+	put src/label.ts "$odd $(cat src/label.ts)" && sc-compile <../in | diff - ../before &&
+	holds ".compile.errors | map(.line) == [2]" ../before
+'
 check 'unused names and errors that were there make no mutant invalid' '
 	new_project "{\"noUnusedLocals\":true,\"noUnusedParameters\":true}" &&
-	put src/label.ts "/* $(printf "\342\200\250\342\200\250\342\200\250") */ export function label(n: number): void {
+	put src/label.ts "export function label(n: number): void {
 		const wrong: string = 1;
 		console.log(n > 0, wrong);
 	}" && put src/other.ts "export const bad: string = 1;" &&
@@ -65,7 +71,8 @@ export const = ;" && {
 	holds ".id != \"reaches\" or (.stopped.message | test(\"mend it first: src/broken.ts:2: TS\"))" ../out
 '
 check 'ambient types are found in declarations, in source that is not imported, and in the runner' '
-	new_project && put src/env.d.ts "declare const BUILD: number;" &&
+	new_project && link_packages vitest && put package.json "{\"scripts\":{\"test\":\"vitest\"}}" &&
+	put src/env.d.ts "declare const BUILD: number;" &&
 	put src/globals.ts "export {}; declare global { interface Flags { fast: 1 } }" &&
 	put src/flags.d.ts "interface Flags { slow: 1 }" &&
 	candidate all "$good const flag: keyof Flags = \"fast\"; it(\"x\", () => expect(BUILD).toBe(flag));" |
@@ -73,13 +80,14 @@ check 'ambient types are found in declarations, in source that is not imported, 
 '
 check 'a tsconfig that leaves tests out, with rootDir, composite and a name that means build output' '
 	new_project "{\"composite\":true,\"rootDir\":\"src\",\"outDir\":\"dist\",\"emitDeclarationOnly\":true,\"isolatedDeclarations\":true}" &&
+	link_packages @types/jest @types/node &&
 	put package.json "{\"scripts\":{\"test\":\"jest\"},\"imports\":{\"#*\":\"./dist/*.js\"}}" &&
 	text="import { label } from \"#label\"; export const x = label(1); test(process.title, () => {});" && {
 		candidate good "$text" "test/-a [é] #1.test.ts" && candidate wrong "$text label();" test/a.test.ts
 	} | sc-compile >../out && outcomes ../out good:ok wrong:compile_error && [ ! -e dist ]
 '
 check 'references, a config for tests, and a sibling package that is not built' '
-	new_project && rm node_modules && mkdir node_modules app && ln -s "$top"/node_modules/{typescript,vitest} node_modules &&
+	new_project && mkdir app &&
 	mv src package.json app && put package.json "{\"workspaces\":[\"*\"]}" && mv tsconfig.json base.json &&
 	put util/package.json "{\"name\":\"util-kit\",\"types\":\"dist/index.d.ts\"}" && ln -s ../util node_modules/util-kit &&
 	put util/tsconfig.json "{\"compilerOptions\":{\"rootDir\":\"src\",\"outDir\":\"dist\"}}" &&
@@ -101,7 +109,7 @@ check 'a missing compiler, a broken tsconfig and a bad record are data' '
 	new_project && echo "{" >tsconfig.json && {
 		candidate config "$good" && candidate outside "$good" ../x.test.ts && candidate none "" | jq -c "del(.candidate)"
 	} | sc-compile >../out && outcomes ../out config:no_toolchain outside:path_outside_task none:bad_task &&
-	rm node_modules tsconfig.json && mkdir node_modules && ln -s "$top/node_modules/vitest" node_modules &&
+	rm node_modules/typescript tsconfig.json &&
 	put src/label.js "export const label = (n) => n + 1;" && {
 		candidate ts "$good" && candidate js "" a.test.js | jq -c ".task.file = \"src/label.js\""
 	} | sc-compile >../out && outcomes ../out ts:no_toolchain js:null

@@ -206,6 +206,8 @@ static void add_to_first_file(Finding *finding, const Diagnostic *error, bool ch
 	g_free(own->file);
 	own->file = g_strdup(first->path);
 	own->line = line ? line : last_line(first->text);
+	if (line && finding->needs->check->changed)
+		own->line = error->line; /* its LineRanges count as the compiler does */
 	drop_sibling_marks(own);
 	g_ptr_array_add(finding->errors, own);
 }
