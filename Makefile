@@ -4,6 +4,7 @@
 # make test-sanitized   run the TAP scripts on programs built with ASan and UBSan
 # make test-long        run t/long/ on the real projects in $(SHARED)/corpus
 # make cases            put the honest and cheating tests in $(SHARED)/cases to the gate
+# make fuzz             run each target in t/fuzz/ for FUZZ_SECONDS; needs clang with libFuzzer
 # make lint             set up and run the linters; F='FILE-OR-FOLDER...' picks some
 # make set-up           install the system packages that are missing
 
@@ -40,7 +41,7 @@ SANITIZE = BUILD=$(SANITIZED) BIN=$(SANITIZED)/bin \
 IN_PARALLEL = --no-print-directory -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 PROVE = G_SLICE=always-malloc prove -j$(JOBS) --exec ''
 
-.PHONY: all set-up demo test-programs ready-to-test test test-sanitized test-long cases lint clean
+.PHONY: all set-up demo test-programs ready-to-test test test-sanitized test-long cases fuzz lint clean
 .SECONDARY:
 
 all: $(PROGRAMS)
@@ -76,6 +77,21 @@ test-long: ready-to-test
 cases: ready-to-test
 	@if [ -x "$(SHARED)/cases/run" ]; then "$(SHARED)/cases/run" -k test bin/sidecrew; \
 	else echo "cases: skipped, as there is no $(SHARED)/cases/run; set SHARED"; fi
+
+FUZZ_SECONDS ?= 60
+FUZZ_FLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZERS := $(patsubst %.c,build/fuzz/%,$(wildcard t/fuzz/*.c))
+
+# Inputs that reach new code, and any that fail, are kept beside each fuzzer.
+fuzz:
+	@$(MAKE) $(IN_PARALLEL) BUILD=build/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS) -fsanitize=fuzzer-no-link' $(FUZZERS)
+	@set -e; for fuzzer in $(FUZZERS); do mkdir -p $$fuzzer.inputs; \
+		G_SLICE=always-malloc $$fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=20 \
+			-verbosity=0 -print_final_stats=1 -artifact_prefix=$$fuzzer- \
+			$$fuzzer.inputs t/fuzz/seeds/$${fuzzer##*/}; done
+
+$(FUZZERS): %: %.o $(LIBRARY)
+	$(CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -o $@ $^ $(LDLIBS)
 
 lint:
 	@config/set-up build lint

@@ -172,6 +172,7 @@ static bool enter(TSNode node, void *data)
 		return false;
 	}
 	finder->casts += node_is(node, "as_expression");
+	finder->operators += node_is(node, "binary_expression");
 	return true;
 }
 
@@ -183,6 +184,7 @@ static void leave(TSNode node, void *data)
 	finder->node = node;
 	finder->first_of_node = finder->mutants->len;
 	finder->casts -= node_is(node, "as_expression");
+	finder->operators -= node_is(node, "binary_expression");
 	if (g_array_index(path, Step, path->len - 1).stryker_count == finder->stryker_count)
 		find_removed_call(finder);
 	g_array_set_size(path, path->len - 1);

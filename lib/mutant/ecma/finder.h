@@ -13,6 +13,7 @@ typedef struct {
 	guint stryker_count; /* how many of the mutants so far StrykerJS makes too */
 	int casts;           /* `as` expressions round the current node */
 	bool one_is_enough;  /* look no further once a mutant that counts is found */
+	int operators;       /* binary expressions round it */
 } Finder;
 
 /* 0 is the current node and 1 its parent. A null node beyond the root. */

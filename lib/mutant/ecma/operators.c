@@ -1,6 +1,11 @@
 /* Mutants of operators and of conditions. */
 #include "mutant/ecma/finder.h"
 
+/* The switch nests parentheses for each operator of a chain, and compilers recurse on those. */
+enum {
+	MAX_NESTED_OPERATORS = 40
+};
+
 typedef struct {
 	const char *kind, *from, *to, *family;
 } Swap;
@@ -177,6 +182,8 @@ static void force_condition(Finder *finder)
 
 void find_in_operators(Finder *finder)
 {
+	if (finder->operators >= MAX_NESTED_OPERATORS && node_is(finder->node, "binary_expression"))
+		return;
 	if (node_in(finder->node, STRINGS("binary_expression", "unary_expression",
 					  "update_expression", "augmented_assignment_expression")))
 		swap_operator(finder);
