@@ -18,3 +18,6 @@ typedef struct {
  * gain `possible_bugs`. The same assignment gives the same bytes.
  */
 void builtin_write_tests(const Assignment *assignment);
+
+/* End what the worker keeps running from one module to the next. */
+void builtin_close(void);

@@ -73,5 +73,6 @@ void generate_candidates(GPtrArray *records, void *data)
 void generate_close(void)
 {
 	polish_close();
+	builtin_close();
 	assign_close();
 }

@@ -1,0 +1,190 @@
+#include "inputs/ecma/literal.h"
+
+#include "base/text.h"
+#include "syntax/node.h"
+
+#include <math.h>
+
+enum {
+	MAX_PARTS = 150,
+	MAX_STRING_BYTES = 200,
+	MAX_DEPTH = 10,
+};
+
+typedef struct {
+	Arena *arena;
+	const Outline *outline;
+	int parts, depth;
+} Reader;
+
+static Value *read_value(Reader *reader, TSNode node);
+
+TSNode literal_source(const Outline *outline, TSNode node)
+{
+	if (!node_in(node, STRINGS("identifier", "shorthand_property_identifier")))
+		return node;
+	g_autofree char *name = node_text(outline->source, node);
+	const GPtrArray *starts = g_hash_table_lookup(outline->constants, name);
+	TSNode nearest = starts ? *(TSNode *)starts->pdata[0] : node;
+
+	for (guint i = 1; starts && i < starts->len; i++)
+		if (ts_node_start_byte(*(TSNode *)starts->pdata[i]) < ts_node_start_byte(node))
+			nearest = *(TSNode *)starts->pdata[i];
+	return node_unwrap(nearest);
+}
+
+static const char *text_of(const Reader *reader, TSNode node)
+{
+	return arena_keep(reader->arena, node_text(reader->outline->source, node));
+}
+
+static Value *read_number(Reader *reader, TSNode node)
+{
+	g_autoptr(GString) digits = g_string_new(text_of(reader, node));
+
+	g_string_replace(digits, "_", "", 0);
+	int base = g_str_has_prefix(digits->str, "0b") ? 2 : g_str_has_prefix(digits->str, "0o") * 8;
+
+	return value_number(reader->arena,
+			    base ? (double)g_ascii_strtoull(digits->str + 2, NULL, (guint)base)
+				 : g_ascii_strtod(digits->str, NULL));
+}
+
+/* An address with a password or key in it must not be called, or copied into another file. */
+static Value *read_string(Reader *reader, TSNode node)
+{
+	const char *text = arena_keep(reader->arena, node_string_value(reader->outline->source, node));
+
+	if (!text || strlen(text) > MAX_STRING_BYTES ||
+	    (strstr(text, "://") && strchr(strstr(text, "://"), '@')))
+		return NULL;
+	return value_string(reader->arena, text);
+}
+
+static Value *read_arithmetic(Reader *reader, TSNode node)
+{
+	bool is_unary = node_is(node, "unary_expression");
+	const char *sign = text_of(reader, node_field(node, "operator"));
+	const Value *left = is_unary ? value_number(reader->arena, 0)
+				     : read_value(reader, node_field(node, "left"));
+	const Value *right = read_value(reader, node_field(node, is_unary ? "argument" : "right"));
+
+	if (!left || !right || left->kind != VALUE_NUMBER || right->kind != VALUE_NUMBER)
+		return NULL;
+	double a = left->number, b = right->number;
+	double result = text_is(sign, "+")    ? a + b
+			: text_is(sign, "-")  ? a - b
+			: text_is(sign, "*")  ? a * b
+			: text_is(sign, "/")  ? a / b
+			: text_is(sign, "**") ? pow(a, b)
+					      : NAN;
+
+	return isfinite(result) ? value_number(reader->arena, result) : NULL;
+}
+
+static Value *read_items(Reader *reader, TSNode list, Value *into)
+{
+	node_each_child (child, list) {
+		Value *item = read_value(reader, child);
+
+		if (!item)
+			return NULL;
+		item->optional = into->kind == VALUE_ARRAY;
+		value_append(reader->arena, into, item);
+	}
+	return into;
+}
+
+static Value *read_object(Reader *reader, TSNode node)
+{
+	Value *object = value_new(reader->arena, VALUE_OBJECT);
+
+	node_each_child (member, node) {
+		bool is_pair = node_is(member, "pair");
+		TSNode key = is_pair ? node_field(member, "key") : member;
+		Value *item = read_value(reader, is_pair ? node_field(member, "value") : member);
+		const Value *quoted = read_string(reader, key);
+
+		if (!item || node_is(key, "computed_property_name"))
+			continue;
+		item->optional = true;
+		value_put(reader->arena, object, quoted ? quoted->text : text_of(reader, key), item);
+	}
+	return object;
+}
+
+static Value *as_date(Reader *reader, const Value *call)
+{
+	int parts[] = { 0, 0, 1, 0, 0, 0 };
+
+	for (guint i = 0; i < call->count && i < G_N_ELEMENTS(parts); i++)
+		parts[i] = (int)CLAMP(call->items[i]->number, -1, 9999);
+	g_autoptr(GDateTime) date =
+		g_date_time_new_utc(parts[0], parts[1] + 1, parts[2], parts[3], parts[4], parts[5]);
+
+	return date && call->count > 1 && parts[0] > 1970 && parts[0] < 2100
+		       ? value_date(reader->arena, (double)g_date_time_to_unix(date))
+		       : NULL;
+}
+
+static Value *read_new(Reader *reader, TSNode node)
+{
+	const char *name = text_of(reader, node_field(node, "constructor"));
+
+	if (!text_in(name, STRINGS("Date", "Map", "Set", "Error", "TypeError", "Uint8Array",
+				   "ArrayBuffer", "DataView", "URL")))
+		return NULL;
+	Value *call = value_call(reader->arena, arena_printf(reader->arena, "new %s", name), NULL);
+
+	call = read_items(reader, node_field(node, "arguments"), call);
+	return call && text_is(name, "Date") ? as_date(reader, call) : call;
+}
+
+static Value *read_member(Reader *reader, TSNode node)
+{
+	Value *owner = read_value(reader, node_field(node, "object"));
+	const char *name = text_of(reader, node_field(node, "property"));
+
+	if (owner && owner->kind == VALUE_CALL && text_is(name, "buffer")) {
+		owner->after = ").buffer";
+		return owner;
+	}
+	const Value *item = owner && owner->kind == VALUE_OBJECT ? value_item(owner, name) : NULL;
+
+	return item ? value_copy(reader->arena, item) : NULL;
+}
+
+static Value *read_node(Reader *reader, TSNode node)
+{
+	if (node_is(node, "number"))
+		return read_number(reader, node);
+	if (node_in(node, STRINGS("true", "false", "null", "undefined")))
+		return value_atom(reader->arena, text_of(reader, node));
+	if (node_in(node, STRINGS("unary_expression", "binary_expression")))
+		return read_arithmetic(reader, node);
+	if (node_is(node, "array"))
+		return read_items(reader, node, value_new(reader->arena, VALUE_ARRAY));
+	if (node_is(node, "object"))
+		return read_object(reader, node);
+	if (node_is(node, "new_expression"))
+		return read_new(reader, node);
+	if (node_is(node, "member_expression"))
+		return read_member(reader, node);
+	return read_string(reader, node);
+}
+
+static Value *read_value(Reader *reader, TSNode node)
+{
+	if (++reader->parts > MAX_PARTS || reader->depth == MAX_DEPTH)
+		return NULL;
+	reader->depth++;
+	Value *value = read_node(reader, literal_source(reader->outline, node_unwrap(node)));
+
+	reader->depth--;
+	return value;
+}
+
+Value *literal_value(Arena *arena, const Outline *outline, TSNode node)
+{
+	return read_value(&(Reader){ arena, outline, 0, 0 }, node);
+}

@@ -1,0 +1,16 @@
+/* The parts of generation that know the language's own library and habits. */
+#pragma once
+
+#include "inputs/generator.h"
+
+/* A Date, Map, Promise or the like; NULL if the type is none of those. */
+Value *generate_standard(Generator *generator, Type *type, const char *name);
+
+/* A callback. The signature may be NULL. */
+Value *generate_function(Generator *generator, const Signature *signature, const char *name);
+
+/* A value for a place with no type, judged by what the code does with it. */
+Value *generate_untyped(Generator *generator, const char *name);
+
+/* What a type parameter stands for at present; any other type is given back. */
+Type *flavoured(Generator *generator, Type *type);

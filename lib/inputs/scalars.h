@@ -1,0 +1,17 @@
+/* Numbers, strings and dates that suit a name, and the code that will receive them. */
+#pragma once
+
+#include "inputs/generator.h"
+
+Value *generate_number(Generator *generator, const char *name);
+Value *generate_string(Generator *generator, const char *name);
+Value *generate_date(Generator *generator);
+
+/* An array of numbers from 0 to 255. */
+Value *generate_bytes(Generator *generator);
+
+/* A name under which the code might look. */
+const char *generate_key(Generator *generator);
+
+/* Something that the code compares this name with, of that kind; NULL if there is none. */
+const Value *hinted_value(Generator *generator, const char *name, ValueKind kind);

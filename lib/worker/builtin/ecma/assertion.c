@@ -1,0 +1,144 @@
+#include "worker/builtin/ecma/assertion.h"
+
+#include "base/text.h"
+
+enum {
+	MAX_FILLER_CHARS = 30
+};
+
+typedef struct {
+	const Draft *draft;
+	Arena *arena;
+	const Dialect *dialect;
+	GPtrArray *statements;
+} Asserter;
+
+static const Claim *claim_on(const Draft *draft, const cJSON *shot)
+{
+	for (guint i = 0; i < draft->claims->len; i++)
+		if (g_array_index(draft->claims, Claim, i).shot == shot)
+			return &g_array_index(draft->claims, Claim, i);
+	return NULL;
+}
+
+static bool leads_to_claim(const Draft *draft, const cJSON *shot)
+{
+	json_each (child, json_get(shot, "children"))
+		if (leads_to_claim(draft, child))
+			return true;
+	return claim_on(draft, shot) != NULL;
+}
+
+const char *comparison_for(const Dialect *dialect, const cJSON *shot)
+{
+	const char *text = json_str(shot, "text");
+	bool is_object = !text_is(json_str(shot, "kind"), "leaf") || *text == '/' ||
+			 g_str_has_prefix(text, "new ") || g_str_has_prefix(text, "Buffer.");
+
+	if (!is_object)
+		return dialect->is;
+	return json_true(shot, "loose") ? dialect->equals_loosely : dialect->equals;
+}
+
+static void add(Asserter *asserter, const char *pattern, const char *actual, const char *expected)
+{
+	g_ptr_array_add(asserter->statements, (void *)phrase(asserter->arena, pattern, STRINGS(actual, expected)));
+}
+
+/* An array must be given in full, so the items that do not matter need something in their place. */
+static const char *filler(const cJSON *shot)
+{
+	const char *text = json_str(shot, "text");
+	bool is_plain = text && strlen(text) <= MAX_FILLER_CHARS && !json_get(shot, "flaw");
+
+	return is_plain ? text : "expect.anything()";
+}
+
+/* The claimed parts of a shot, in their places. */
+static const char *partial_text(const Asserter *asserter, const cJSON *shot)
+{
+	bool is_array = text_is(json_str(shot, "kind"), "array");
+	g_autoptr(GString) items = g_string_new(NULL);
+
+	if (text_is(json_str(shot, "kind"), "leaf"))
+		return json_str(shot, "text");
+	json_each (child, json_get(shot, "children")) {
+		bool matters = leads_to_claim(asserter->draft, child);
+
+		if (!matters && !is_array)
+			continue;
+		g_string_append(items, items->len ? ", " : "");
+		if (!is_array)
+			g_string_append_printf(items, "%s: ", key_text(asserter->arena, json_str(child, "key")));
+		g_string_append(items, matters ? partial_text(asserter, child) : filler(child));
+	}
+	return arena_printf(asserter->arena, is_array ? "[%s]" : "{ %s }", items->str);
+}
+
+static void assert_each_part(Asserter *asserter, const cJSON *shot, const char *actual)
+{
+	bool is_array = text_is(json_str(shot, "kind"), "array");
+
+	if (claim_on(asserter->draft, shot) && is_array)
+		add(asserter, asserter->dialect->is, arena_printf(asserter->arena, "%s.length", actual),
+		    number_text(asserter->arena, json_count(shot, "children")));
+	else if (claim_on(asserter->draft, shot))
+		add(asserter, comparison_for(asserter->dialect, shot), actual, json_str(shot, "text"));
+	json_each (child, json_get(shot, "children"))
+		assert_each_part(asserter, child,
+				 arena_printf(asserter->arena, "%s%s", actual,
+					      member_text(asserter->arena, json_str(child, "key"))));
+}
+
+static void assert_value(Asserter *asserter, const cJSON *shot, const char *actual)
+{
+	const Claim *claim = claim_on(asserter->draft, shot);
+	bool only_length = claim && !claim->is_whole;
+
+	json_each (child, json_get(shot, "children"))
+		only_length &= !leads_to_claim(asserter->draft, child);
+	if (claim && claim->is_whole)
+		add(asserter, comparison_for(asserter->dialect, shot), actual, json_str(shot, "text"));
+	else if (!asserter->dialect->matches)
+		assert_each_part(asserter, shot,
+				 g_str_has_prefix(actual, "await ") ? arena_printf(asserter->arena, "(%s)", actual) : actual);
+	else if (only_length)
+		add(asserter, "expect(%1).toHaveLength(%2)", actual, number_text(asserter->arena, json_count(shot, "children")));
+	else
+		add(asserter, asserter->dialect->matches, actual, partial_text(asserter, shot));
+}
+
+static void assert_calls(Asserter *asserter, const cJSON *calls, const char *spy)
+{
+	const Dialect *dialect = asserter->dialect;
+	const Claim *claim = claim_on(asserter->draft, calls);
+	const char *arguments = claim && claim->is_whole ? json_str(json_first(json_get(calls, "children")), "text") : NULL;
+	int count = json_count(calls, "children");
+	bool only_count = claim != NULL;
+
+	json_each (call, json_get(calls, "children"))
+		only_count &= claim && claim->is_whole ? !json_count(call, "children") : !leads_to_claim(asserter->draft, call);
+	if (!only_count && !(count == 1 && arguments && dialect->called_with)) {
+		assert_value(asserter, calls, phrase(asserter->arena, dialect->calls, STRINGS(spy)));
+		return;
+	}
+	add(asserter, dialect->called_times, spy, number_text(asserter->arena, count));
+	if (!only_count)
+		add(asserter, dialect->called_with, spy,
+		    arena_printf(asserter->arena, "%.*s", (int)strlen(arguments) - 2, arguments + 1));
+}
+
+GPtrArray *assertions_of(const Draft *draft, const cJSON *view, const char *actual)
+{
+	Target *target = draft->target;
+	Asserter asserter = { draft, target->arena, dialect_of(&target->module->style), arena_list(target->arena) };
+	const cJSON *shot = json_get(view, "shot");
+
+	if (!leads_to_claim(draft, shot))
+		return asserter.statements;
+	if (text_in(json_str(view, "of"), STRINGS("calls", "ambient")))
+		assert_calls(&asserter, shot, actual);
+	else
+		assert_value(&asserter, shot, actual);
+	return asserter.statements;
+}

@@ -1,0 +1,15 @@
+/* Turns statements that are written on one line, with double quotes, into tidy text in a style. */
+#pragma once
+
+#include "inputs/arena.h"
+#include "worker/preamble.h"
+
+/* Append one statement, broken at its brackets where it is too long. `ending` follows it. */
+void layout_append(GString *out, const Style *style, int depth, const char *code, const char *ending);
+
+/* Append one line as it is, but for the quotes. */
+void layout_line(GString *out, const Style *style, int depth, const char *code);
+
+/* The code with each free name in it replaced by what `rename` gives, unless that is NULL. */
+const char *code_rename(Arena *arena, const char *code,
+			const char *(*rename)(const char *name, void *data), void *data);

@@ -1,0 +1,291 @@
+#include "worker/builtin/target.h"
+
+#include "base/text.h"
+#include "syntax/node.h"
+#include "toolchain/modules.h"
+
+enum {
+	MAX_CALLEES = 14,
+	MAX_FOREIGN_CALLEES = 4,
+	MAX_TESTS_READ = 4,
+	MAX_TESTS_SCANNED = 8,
+	MAX_AMBIENT = 6,
+};
+
+static const Binding *find_binding(Source *source, const char *local, const Import **from)
+{
+	array_each (Import, import, source_imports(source))
+		array_each (Binding, binding, import->bindings)
+			if (!import->is_reexport && !import->is_type_only && text_is(binding->local, local)) {
+				*from = import;
+				return binding;
+			}
+	return NULL;
+}
+
+/* What a test calls the object whose methods it may stand in for: the console, or a package. */
+static const char *ambient_owner(Target *target, const char *name)
+{
+	Module *module = target->module;
+	Source *source = module->outline->source;
+	const Import *import = NULL;
+	const Binding *binding = find_binding(source, name, &import);
+
+	if (!binding)
+		return text_is(name, "console") ? "console" : NULL;
+	g_autofree char *file = project_resolve(module->project, source->path, import->specifier);
+	bool is_logger = g_regex_match_simple("^log(ger)?$", name, G_REGEX_CASELESS, 0);
+
+	if (file)
+		return is_logger ? module_import(module, file, binding->imported) : NULL;
+	if (import->specifier[0] == '.' || strstr(import->specifier, "assert"))
+		return NULL;
+	return module_import_package(module, import->specifier, binding->imported, name);
+}
+
+/* An expression whose value nobody uses. */
+static void note_effect(Target *target, TSNode node)
+{
+	const Source *source = target->function->source;
+	TSNode callee = node_field(node, "function");
+
+	if (node_in(node, STRINGS("await_expression", "parenthesized_expression")))
+		note_effect(target, node_child(node, 0));
+	if (node_is(node, "ternary_expression")) {
+		note_effect(target, node_field(node, "consequence"));
+		note_effect(target, node_field(node, "alternative"));
+	}
+	if (!node_is(callee, "member_expression") || !node_is(node_field(callee, "object"), "identifier"))
+		return;
+	Ambient *ambient = arena_alloc(target->arena, sizeof *ambient);
+
+	ambient->owner = ambient_owner(target, arena_keep(target->arena, node_text(source, node_field(callee, "object"))));
+	ambient->member = arena_keep(target->arena, node_text(source, node_field(callee, "property")));
+	array_each (Ambient, known, target->ambient)
+		if (text_is(known->owner, ambient->owner) && text_is(known->member, ambient->member))
+			return;
+	if (ambient->owner && target->ambient->len < MAX_AMBIENT)
+		g_ptr_array_add(target->ambient, ambient);
+}
+
+static bool note_habits(TSNode node, void *data)
+{
+	Target *target = data;
+
+	if (node_is(node, "expression_statement"))
+		note_effect(target, node_child(node, 0));
+	target->is_asynchronous |= node_is(node, "await_expression");
+	target->returns_function |= node_is_function(node) && !ts_node_eq(node, target->function->node);
+	return true;
+}
+
+/* Name what the function mentions, so that a result which holds it can be written down. */
+static void study_name(Target *target, Hints *hints, const char *name, guint *foreign_callees)
+{
+	Module *module = target->module;
+	Source *source = module->outline->source;
+	const Import *import = NULL;
+	const Binding *binding = find_binding(source, name, &import);
+	g_autofree char *imported = binding ? project_resolve(module->project, source->path, import->specifier) : NULL;
+	g_autofree char *file = NULL, *local = NULL;
+
+	if (!binding && g_ascii_isupper(*name) && module_export(module, name))
+		module_import(module, source->path, name);
+	if (!imported || text_is(binding->imported, "*"))
+		return;
+	if (g_ascii_isupper(*name))
+		module_import(module, imported, binding->imported);
+	if (++*foreign_callees > MAX_FOREIGN_CALLEES ||
+	    !modules_find_export(module->project, imported, binding->imported, &file, &local))
+		return;
+	const Outline *outline = module_outline(module, file);
+	const GPtrArray *found = outline ? g_hash_table_lookup(outline->by_name, local) : NULL;
+
+	if (found)
+		array_each (Declaration, callee, outline_callees(outline, found->pdata[0], MAX_FOREIGN_CALLEES))
+			hints_add_code(hints, outline, callee->node);
+}
+
+static void study_declaration(Target *target, Hints *hints, const Declaration *start, guint limit)
+{
+	const Outline *outline = target->module->outline;
+
+	array_each (Declaration, callee, outline_callees(outline, start, limit)) {
+		hints_add_code(hints, outline, callee->node);
+		node_walk(callee->node, note_habits, NULL, target);
+		target->uses_storage |= list_has_text(callee->names, "localStorage") ||
+					list_has_text(callee->names, "sessionStorage") ||
+					list_has_text(hints->keys, "localStorage");
+	}
+}
+
+static void study_named(Target *target, Hints *hints, const char *name)
+{
+	const GPtrArray *found = name ? g_hash_table_lookup(target->module->outline->by_name, name) : NULL;
+
+	if (found)
+		study_declaration(target, hints, found->pdata[0], MAX_FOREIGN_CALLEES);
+}
+
+static bool reads_any(const Hints *hints, const char *const *members)
+{
+	for (; *members; members++)
+		if (list_has_text(hints->keys, *members))
+			return true;
+	return false;
+}
+
+static Hints *study_code(Target *target)
+{
+	const Outline *outline = target->module->outline;
+	const Declaration *own = outline_declaration(outline, target->function);
+	Hints *hints = hints_new(target->arena);
+	guint foreign_callees = 0;
+
+	study_declaration(target, hints, own, MAX_CALLEES);
+	study_named(target, hints, target->function->owner);
+	array_each (char, name, own->names)
+		study_name(target, hints, name, &foreign_callees);
+	target_find_entries(target);
+	array_each (Entry, entry, target->entries)
+		if (!entry->is_direct)
+			study_named(target, hints, entry->name);
+	target->is_asynchronous |= reads_any(hints, STRINGS("then", "catch", "finally"));
+	target->prefers_utc = reads_any(hints, STRINGS("toISOString", "getUTCFullYear", "getUTCDate",
+						       "getUTCHours", "UTC", "now", "toJSON")) &&
+			      !reads_any(hints, STRINGS("getFullYear", "getMonth", "getDate", "getHours"));
+	return hints;
+}
+
+static bool was_recorded(const Outline *test)
+{
+	return strstr(test->source->text, RECORDED_MARK) != NULL;
+}
+
+static bool calls_an_entry(const Target *target, const Outline *test)
+{
+	array_each (Entry, entry, target->entries)
+		if (strstr(test->source->text, entry->name))
+			return true;
+	return false;
+}
+
+/* How the module itself, and the nearest tests that people wrote, call things. */
+static Hints *study_callers(Target *target)
+{
+	Module *module = target->module;
+	g_autoptr(GPtrArray) tests = modules_tests_reaching(module->project, target->function->source->path);
+	Hints *examples = hints_new(target->arena);
+
+	for (guint i = 0, read = 0; i < tests->len && i < MAX_TESTS_SCANNED && read < MAX_TESTS_READ; i++) {
+		const Outline *test = module_outline(module, tests->pdata[i]);
+
+		if (test && !was_recorded(test) && calls_an_entry(target, test)) {
+			hints_merge_calls(examples, module_calls(module, test));
+			read++;
+		}
+	}
+	hints_merge_calls(examples, module_calls(module, module->outline));
+	return examples;
+}
+
+static bool imports_module(const Module *module, const Outline *test)
+{
+	array_each (Import, import, source_imports(test->source)) {
+		g_autofree char *file = project_resolve(module->project, test->source->path, import->specifier);
+
+		if (text_is(file, module->outline->source->path))
+			return true;
+	}
+	return false;
+}
+
+static bool describes(const Outline *test, const char *title)
+{
+	g_autofree char *escaped = g_regex_escape_string(title, -1);
+	g_autofree char *pattern = g_strdup_printf("describe\\(\\s*[\"']%s[\"']", escaped);
+
+	return g_regex_match_simple(pattern, test->source->text, G_REGEX_RAW, 0);
+}
+
+bool target_is_recorded(const Target *target)
+{
+	const Function *function = target->function;
+	g_autoptr(GPtrArray) tests = modules_tests_reaching(target->module->project, function->source->path);
+
+	for (guint i = 0; i < tests->len && i < MAX_TESTS_SCANNED; i++) {
+		const Outline *test = module_outline(target->module, tests->pdata[i]);
+
+		if (test && was_recorded(test) && imports_module(target->module, test) &&
+		    describes(test, target_title(target)) &&
+		    (!function->owner || describes(test, function->owner)))
+			return true;
+	}
+	return false;
+}
+
+const char *target_title(const Target *target)
+{
+	const Function *function = target->function;
+
+	if (function->owner || !function->export_name ||
+	    !text_in(function->member, STRINGS("default", "module.exports")))
+		return function->member;
+	return module_import(target->module, function->source->path, function->export_name);
+}
+
+static void list_hidden(Target *target)
+{
+	array_each (Entry, entry, target->entries) {
+		const Signature *signature = entry->kind == ENTRY_NEW ? entry->type->constructs->pdata[0]
+					     : entry->type->calls->len ? entry->type->calls->pdata[0]
+								       : NULL;
+		Type *types[] = { entry->receiver, signature ? type_present(type_awaited(signature->returns)) : NULL };
+
+		for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+			if (types[i])
+				array_each (Field, field, type_read(types[i])->fields)
+					if (field->hidden)
+						list_add_text(target->hidden, field->name);
+	}
+	array_each (char, name, target->module->outline->private_names)
+		list_add_text(target->hidden, name);
+}
+
+Target *target_new(Module *module, guint index)
+{
+	const Assignment *assignment = module->assignment;
+	Arena *arena = arena_new();
+	Target *target = arena_alloc(arena, sizeof *target);
+
+	*target = (Target){
+		.module = module,
+		.arena = arena,
+		.record = assignment->records->pdata[index],
+		.function = assignment->subject->targets->pdata[index],
+		.mutants = arena_list(arena),
+		.entries = arena_list(arena),
+		.siblings = arena_list(arena),
+		.ambient = arena_list(arena),
+		.hidden = arena_list(arena),
+	};
+	array_each (Mutant, mutant, assignment->subject->mutants)
+		if (mutant->target == (int)index && assignment->wanted[mutant->id])
+			g_ptr_array_add(target->mutants, mutant);
+	/* Seeded by name, so that a function's cases do not depend on which others are asked for. */
+	target->generator = (Generator){
+		.arena = arena,
+		.rand = g_rand_new_with_seed(assignment->seed ^ g_str_hash(target->function->name)),
+		.hints = study_code(target),
+		.proven = arena_list(arena),
+	};
+	target->generator.examples = study_callers(target);
+	list_hidden(target);
+	return target;
+}
+
+void target_free(Target *target)
+{
+	g_rand_free(target->generator.rand);
+	arena_free(target->arena);
+}

@@ -1,0 +1,58 @@
+/* What the builtin worker knows of the module that it is writing tests for. */
+#pragma once
+
+#include "inputs/hints.h"
+#include "worker/builtin.h"
+#include "worker/preamble.h"
+
+#define RECORDED_MARK "// Recorded by sidecrew: current behaviour, not a specification."
+
+/* A name that a test may import. */
+typedef struct {
+	const char *local, *specifier;
+	const char *export_name; /* a name, "default", "module.exports" or "*" */
+	const char *file;        /* NULL for a package */
+} Imported;
+
+typedef struct {
+	Arena *arena;
+	const Assignment *assignment;
+	const Project *project;
+	const char *test_path;
+	const char *specifier; /* by which the test imports the module */
+	Style style;
+	Outline *outline;
+	GPtrArray *imported; /* Imported; it only grows */
+	TypeSupply supply;
+	cJSON *exports;       /* the compiler's list, or NULL without a compiler */
+	GHashTable *types;    /* of exports, by name */
+	GHashTable *outlines; /* of other files, by path */
+	GHashTable *calls; /* the Hints of module_calls(), by path */
+	GPtrArray *sources;   /* those files */
+} Module;
+
+Module *module_open(const Assignment *assignment);
+void module_free(Module *module);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Module, module_free)
+
+/* What a test calls an export of a project file. The first call chooses the name. */
+const char *module_import(Module *module, const char *file, const char *export_name);
+
+/* The same for a package, with the name that is wished for. */
+const char *module_import_package(Module *module, const char *specifier, const char *export_name,
+				  const char *wish);
+
+/* NULL if nothing is imported under that name. */
+const Imported *module_imported(const Module *module, const char *local);
+
+/* The type of one of the module's exports; NULL if there is no such export. */
+Type *module_export(Module *module, const char *export_name);
+
+/* The outline of a project file, which is read once; NULL if it cannot be. */
+const Outline *module_outline(Module *module, const char *path);
+
+/* The calls in a file, as hints_add_calls() finds them. */
+const Hints *module_calls(Module *module, const Outline *outline);
+
+/* True if a variable of a test may not have this name. */
+bool name_is_reserved(const char *name);

@@ -1,0 +1,332 @@
+#include "worker/builtin/script.h"
+
+#include "base/text.h"
+#include "inputs/scalars.h"
+#include "inputs/vary.h"
+
+enum {
+	STEP_COST = 12,
+	MAX_SPIES = 12,
+};
+
+Script *script_copy(const Target *target, const Script *script)
+{
+	return arena_keep(target->arena, g_memdup2(script, sizeof *script));
+}
+
+static void insert_step(Script *script, guint at, Step step)
+{
+	if (script->count == SCRIPT_MAX_STEPS || !step.value)
+		return;
+	memmove(script->steps + at + 1, script->steps + at, (script->count++ - at) * sizeof step);
+	script->steps[at] = step;
+	script->main += at <= script->main;
+}
+
+static void remove_step(Script *script, guint at)
+{
+	memmove(script->steps + at, script->steps + at + 1, (--script->count - at) * sizeof(Step));
+	script->main -= at < script->main;
+}
+
+static const Value *use_entry(Target *target, const Entry *entry, Type **result)
+{
+	Generator *generator = &target->generator;
+	Type *type = entry->type;
+	bool is_new = entry->kind == ENTRY_NEW;
+	const Signature *signature = pick(generator, is_new ? type->constructs : type->calls);
+
+	*result = entry->kind == ENTRY_READ ? type : NULL;
+	if (entry->kind == ENTRY_READ)
+		return value_atom(target->arena, entry->path);
+	if (entry->kind == ENTRY_WRITE) {
+		Value *assignment = value_call(target->arena, "", generate(generator, type, entry->name));
+
+		assignment->text = arena_printf(target->arena, "%s = ", entry->path);
+		assignment->after = "";
+		return assignment;
+	}
+	*result = signature->returns;
+	return generate_call(generator, arena_printf(target->arena, "%s%s", is_new ? "new " : "", entry->path),
+			     entry->name, signature);
+}
+
+/* Members whose code shares a name with the target's are likelier to matter to it. */
+static bool is_related(const Target *target, const Type *type, const Field *field)
+{
+	const GPtrArray *found = g_hash_table_lookup(target->module->outline->by_name, field->name);
+
+	for (guint i = 0; found && i < found->len; i++) {
+		const Function *function = ((Declaration *)found->pdata[i])->function;
+
+		if (function && text_is(function->owner, type->name))
+			return true;
+	}
+	return g_hash_table_contains(target->generator.examples->examples, field->name);
+}
+
+/* ".add(1)", or if `may_read`, ".size"; NULL if the type offers nothing. */
+static const Value *use_member(Target *target, Type *type, const char *link, bool may_read)
+{
+	Generator *generator = &target->generator;
+
+	for (int tries = 0; tries < 12; tries++) {
+		const Field *field = pick(generator, type->fields);
+
+		if (!field || field->hidden || field->name[0] == '_' ||
+		    (tries < 8 && type->fields->len > 8 && !is_related(target, type, field)))
+			continue;
+		bool is_function = type_is_function(field->type);
+		const char *path = arena_printf(target->arena, "%s%s%s", link,
+						member_text(target->arena, field->name),
+						is_function && field->optional ? "?." : "");
+
+		if (is_function)
+			return generate_call(generator, path, field->name,
+					     pick(generator, type_present(field->type)->calls));
+		if (may_read && type_awaited(field->type) != field->type)
+			return value_atom(target->arena, path);
+	}
+	return NULL;
+}
+
+static const Value *call_blindly(Target *target)
+{
+	Value *call = value_call(target->arena, "", NULL);
+	Field anything = { "value", type_new(target->arena, TYPE_UNKNOWN), .optional = true };
+
+	for (guint left = pick_index(&target->generator, 3); left; left--)
+		value_append(target->arena, call, generate_field(&target->generator, &anything));
+	return call;
+}
+
+static const Value *use_result(Target *target, const Script *script)
+{
+	Generator *generator = &target->generator;
+	Type *whole = script->result ? type_awaited(script->result) : NULL;
+	Type *type = whole ? type_read(type_present(whole)) : NULL;
+
+	if (type && type->kind == TYPE_UNKNOWN && target->returns_function && chance(generator, 50))
+		return call_blindly(target);
+	if (!type || type->kind != TYPE_OBJECT)
+		return NULL;
+	if (type->calls->len && !(type->fields->len && chance(generator, 25)))
+		return generate_call(generator, type == whole ? "" : "?.", "", pick(generator, type->calls));
+	if (type->standard && g_str_has_prefix(type->standard, "Async"))
+		return value_atom(target->arena, ".next()");
+	if (text_is(type->standard, "RegExp"))
+		return value_call(target->arena, ".test",
+				  generate(generator, type_new(target->arena, TYPE_STRING), "text"));
+	return type->standard ? NULL : use_member(target, type, type == whole ? "" : "?", true);
+}
+
+static Step further_step(Target *target, const Script *script, bool is_after)
+{
+	Generator *generator = &target->generator;
+	const Entry *entry = script->entry;
+	const Entry *sibling = pick(generator, target->siblings);
+	const Value *on_result = is_after && !chance(generator, 20) ? use_result(target, script) : NULL;
+	Type *ignored;
+
+	if (on_result)
+		return (Step){ STEP_ON_RESULT, on_result, chance(generator, 15) };
+	if (entry->receiver && chance(generator, 25))
+		return (Step){ STEP_ON_SUBJECT, use_entry(target, entry, &ignored), chance(generator, 15) };
+	if (entry->receiver)
+		return (Step){ STEP_ON_SUBJECT, use_member(target, entry->receiver, "", is_after),
+			       chance(generator, 15) };
+	return (Step){ STEP_FREE, sibling ? use_entry(target, sibling, &ignored) : NULL, false };
+}
+
+static void add_step(Target *target, Script *script, bool is_after)
+{
+	guint first = is_after ? script->main + 1 : script->steps[0].kind == STEP_MAKE;
+	guint last = is_after ? script->count : script->main;
+	guint at = chance(&target->generator, 30) ? first + pick_index(&target->generator, last - first + 1) : last;
+
+	insert_step(script, at, further_step(target, script, is_after));
+}
+
+static double pick_random(Generator *generator)
+{
+	static const double choices[] = { 0.25, 0.75, 0.5, 0.9 };
+
+	return choices[pick_index(generator, G_N_ELEMENTS(choices))];
+}
+
+const Script *script_generate(Target *target)
+{
+	Generator *generator = &target->generator;
+	const Entry *entry = pick(generator, target->entries);
+	Script *script = script_copy(target, &(Script){ .entry = entry, .utc = target->prefers_utc });
+
+	script->flavour = generator->flavour = chance(generator, 50) ? pick_index(generator, FLAVOUR_COUNT) : 0;
+	script->random = pick_random(generator);
+	if (entry->receiver)
+		script->steps[script->count++] =
+			(Step){ STEP_MAKE, generate_instance(generator, entry->receiver), false };
+	script->main = script->count++;
+	script->steps[script->main] = (Step){ entry->receiver ? STEP_ON_SUBJECT : STEP_FREE,
+					      use_entry(target, entry, &script->result), false };
+	for (int i = 0; i < 3 && chance(generator, entry->receiver ? 55 : 25); i++)
+		add_step(target, script, false);
+	for (int i = 0; i < 3 && chance(generator, i ? 35 : 65); i++)
+		add_step(target, script, true);
+	return script;
+}
+
+static void add_wait(Target *target, Script *script)
+{
+	Generator *generator = &target->generator;
+	g_autoptr(GPtrArray) values = script_values(script);
+	const Value *other = pick(generator, values);
+	Value *delay = generate_number(generator, "ms");
+
+	if (other->kind == VALUE_NUMBER)
+		delay->number = other->number - pick_index(generator, 2);
+	insert_step(script,
+		    chance(generator, 60) ? script->count
+					  : script->main + 1 + pick_index(generator, script->count - script->main),
+		    (Step){ STEP_WAIT, delay->number >= 0 ? delay : NULL, false });
+}
+
+static void vary_step(Target *target, const Script *script, Step *step)
+{
+	Generator *generator = &target->generator;
+	g_autoptr(GPtrArray) relatives = script_values(script);
+
+	if (chance(generator, 6) && step == &script->steps[script->main])
+		step->value = value_misuse(generator, step->value);
+	else
+		step->value = value_vary(generator, step->value, relatives);
+}
+
+const Script *script_vary(Target *target, const Script *script, bool has_timers)
+{
+	Generator *generator = &target->generator;
+	Script *varied = script_copy(target, script);
+	guint at = chance(generator, 40) ? script->main : pick_index(generator, script->count);
+	bool is_needed = at == script->main || script->steps[at].kind == STEP_MAKE;
+
+	generator->flavour = script->flavour;
+	if (chance(generator, 5))
+		varied->random = pick_random(generator);
+	if (has_timers && chance(generator, 30))
+		add_wait(target, varied);
+	else if (has_timers && chance(generator, 10) && script->steps[at].kind != STEP_MAKE)
+		varied->steps[at].detached ^= true;
+	else if (!is_needed && chance(generator, 15))
+		insert_step(varied, at + 1, script->steps[at]);
+	else if (chance(generator, 25))
+		add_step(target, varied, chance(generator, 55));
+	if (varied->count != script->count)
+		return varied;
+	if (!is_needed && chance(generator, 10))
+		remove_step(varied, at);
+	else
+		vary_step(target, varied, &varied->steps[at]);
+	return varied;
+}
+
+typedef void Edits(Generator *generator, const Value *value, GPtrArray *edited);
+
+static void edit_each_step(Target *target, const Script *script, Edits *edits, GPtrArray *scripts)
+{
+	target->generator.flavour = script->flavour;
+	for (guint i = 0; i < script->count; i++) {
+		g_autoptr(GPtrArray) values = g_ptr_array_new();
+
+		edits(&target->generator, script->steps[i].value, values);
+		array_each (Value, value, values) {
+			Script *edited = script_copy(target, script);
+
+			edited->steps[i].value = value;
+			g_ptr_array_add(scripts, edited);
+		}
+	}
+}
+
+void script_simplify(Target *target, const Script *script, GPtrArray *simpler)
+{
+	for (guint i = 0; i < script->count; i++) {
+		if (i == script->main || script->steps[i].kind == STEP_MAKE)
+			continue;
+		Script *shorter = script_copy(target, script);
+
+		remove_step(shorter, i);
+		g_ptr_array_add(simpler, shorter);
+	}
+	edit_each_step(target, script, value_simplify, simpler);
+}
+
+void script_step_numbers(Target *target, const Script *script, GPtrArray *neighbours)
+{
+	edit_each_step(target, script, value_step_numbers, neighbours);
+}
+
+static const Script *cast_arguments(const Target *target, const Script *script, bool all)
+{
+	Script *cast = script_copy(target, script);
+	bool changed = false;
+
+	for (guint i = 0; i < script->count; i++) {
+		Value *call = value_copy(target->arena, script->steps[i].value);
+
+		for (guint k = 0; k < call->count; k++) {
+			Value *argument = value_copy(target->arena, call->items[k]);
+
+			if (argument->cast || (!all && argument->kind < VALUE_ARRAY))
+				continue;
+			changed = argument->cast = true;
+			call->items[k] = argument;
+		}
+		cast->steps[i].value = call;
+	}
+	return changed ? cast : NULL;
+}
+
+const Script *script_cast(const Target *target, const Script *script)
+{
+	const Script *cast = cast_arguments(target, script, false);
+
+	return cast ? cast : cast_arguments(target, script, true);
+}
+
+GPtrArray *script_values(const Script *script)
+{
+	GPtrArray *values = g_ptr_array_new();
+
+	for (guint i = 0; i < script->count; i++)
+		value_flatten(script->steps[i].value, values);
+	return values;
+}
+
+static void hold(const Value *value, bool is_argument, GPtrArray *holdings)
+{
+	for (guint i = 0; i < value->count; i++)
+		hold(value->items[i], false, holdings);
+	bool is_held = value->kind == VALUE_FUNCTION ? holdings->len < MAX_SPIES
+						     : is_argument && value->kind >= VALUE_DATE;
+
+	if (is_held && !g_ptr_array_find(holdings, value, NULL))
+		g_ptr_array_add(holdings, (void *)value);
+}
+
+GPtrArray *script_holdings(const Script *script)
+{
+	GPtrArray *holdings = g_ptr_array_new();
+
+	for (guint i = 0; i < script->count; i++)
+		for (guint k = 0; k < script->steps[i].value->count; k++)
+			hold(script->steps[i].value->items[k], true, holdings);
+	return holdings;
+}
+
+int script_cost(const Script *script)
+{
+	int cost = 0;
+
+	for (guint i = 0; i < script->count; i++)
+		cost += STEP_COST + value_cost(script->steps[i].value);
+	return cost;
+}

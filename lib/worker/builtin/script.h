@@ -1,0 +1,61 @@
+/* What one case does: a few steps round one call of an entry. It says nothing of what to expect. */
+#pragma once
+
+#include "worker/builtin/target.h"
+
+enum {
+	SCRIPT_MAX_STEPS = 7
+};
+
+typedef enum {
+	STEP_MAKE,       /* the subject: an instance to call methods on */
+	STEP_FREE,       /* the value is the whole expression */
+	STEP_ON_SUBJECT, /* the value is what follows the subject: ".add(1)" */
+	STEP_ON_RESULT,  /* the same for the result of the main step */
+	STEP_WAIT,       /* the value is a number of milliseconds */
+} StepKind;
+
+typedef struct {
+	StepKind kind;
+	const Value *value;
+	bool detached; /* a promise is not waited for */
+} Step;
+
+/* Like a Value, it never changes once it is in use. */
+typedef struct {
+	const Entry *entry;
+	Type *result; /* of the main step; may be NULL */
+	guint count, main;
+	Step steps[SCRIPT_MAX_STEPS];
+	Flavour flavour;
+	double random; /* what the random number generator gives, every time */
+	bool utc;
+} Script;
+
+const Script *script_generate(Target *target);
+
+/* With one thing changed by chance. `has_timers` says that letting time pass may show something. */
+const Script *script_vary(Target *target, const Script *script, bool has_timers);
+
+Script *script_copy(const Target *target, const Script *script);
+
+/* Append every script that is simpler by one edit; or that has one number one higher or lower. */
+void script_simplify(Target *target, const Script *script, GPtrArray *simpler);
+void script_step_numbers(Target *target, const Script *script, GPtrArray *neighbours);
+
+/*
+ * With more casts, for a script that the compiler refused: first on the arguments that have parts,
+ * then on all. NULL if there is nothing left to cast.
+ */
+const Script *script_cast(const Target *target, const Script *script);
+
+/* Every value in it, parents first. The caller owns the list. */
+GPtrArray *script_values(const Script *script);
+
+/*
+ * The values that a test could name and look at afterwards: callbacks, and arguments that can be
+ * changed. Each comes once, after those that it holds. The caller owns the list.
+ */
+GPtrArray *script_holdings(const Script *script);
+
+int script_cost(const Script *script);

@@ -1,0 +1,176 @@
+#include "worker/builtin/search.h"
+
+#include "base/text.h"
+#include "worker/builtin/bugs.h"
+
+enum {
+	FIRST_BATCH = 12,
+	BATCH = 24,
+	BASE_BUDGET = 240,
+	BUDGET_PER_MUTANT = 30,
+	MAX_BUDGET = 1500,
+	PATIENCE = 192,       /* scripts without progress */
+	FIRST_PATIENCE = 480, /* the same, until there is a kill */
+	MAX_PROVEN = 12,
+	MAX_SCRIPT_COST = 900,
+};
+
+typedef struct {
+	Search *search;
+	Effect *best;      /* by mutant */
+	bool *covered;     /* by mutant, in a usable tryout */
+	bool *reached;     /* by mutant, in any tryout */
+	GPtrArray *corpus; /* Tryout */
+	bool has_kill, has_timers;
+} Progress;
+
+static bool is_alive(const Progress *progress, guint index)
+{
+	return progress->best[index] == EFFECT_NONE ||
+	       (progress->best[index] == EFFECT_BREAKS && !progress->has_kill);
+}
+
+static GPtrArray *alive_mutants(const Progress *progress)
+{
+	const GPtrArray *mutants = progress->search->target->mutants;
+	GPtrArray *alive = g_ptr_array_new();
+
+	for (guint i = 0; i < mutants->len; i++)
+		if (is_alive(progress, i))
+			g_ptr_array_add(alive, mutants->pdata[i]);
+	return alive;
+}
+
+/* One that runs the code of a mutant that is still alive, if there is any. */
+static const Tryout *pick_parent(const Progress *progress, const GPtrArray *alive)
+{
+	Generator *generator = &progress->search->target->generator;
+	g_autoptr(GPtrArray) near = g_ptr_array_new();
+	const Mutant *aim = pick(generator, alive);
+
+	array_each (Tryout, tryout, progress->corpus)
+		if (tryout_covers(tryout, aim))
+			g_ptr_array_add(near, tryout);
+	return pick(generator, near->len ? near : progress->corpus);
+}
+
+static const Script *next_script(const Progress *progress, const GPtrArray *alive)
+{
+	Target *target = progress->search->target;
+	const Tryout *parent = chance(&target->generator, 35) ? NULL : pick_parent(progress, alive);
+	const Script *script = parent ? parent->script : script_generate(target);
+
+	for (int edits = 0; parent && edits < 4 && (!edits || chance(&target->generator, 45)); edits++)
+		script = script_vary(target, script, progress->has_timers);
+	return script_cost(script) > MAX_SCRIPT_COST ? script_generate(target) : script;
+}
+
+static void note_instances(Generator *generator, const Tryout *tryout)
+{
+	g_autoptr(GPtrArray) values = script_values(tryout->script);
+
+	array_each (Value, value, values)
+		if (value->kind == VALUE_CALL && value->signature && value->shape && value->count &&
+		    generator->proven->len < MAX_PROVEN && !tryout_threw(tryout))
+			g_ptr_array_add(generator->proven, value);
+}
+
+static void note_obstacle(Search *search, const Tryout *tryout)
+{
+	if (tryout_used(tryout, "network"))
+		search->obstacle = "uses the network";
+	else if (tryout_used(tryout, "exit"))
+		search->obstacle = "ends the process";
+	else if (!search->obstacle && tryout->flaw)
+		search->obstacle = tryout->flaw;
+	else if (!search->obstacle && json_get(tryout->seen, "again"))
+		search->obstacle = "gives something else each time";
+	if (bug_is_credible(tryout) && (!search->suspect || script_cost(tryout->script) < script_cost(search->suspect)))
+		search->suspect = tryout->script;
+}
+
+/* True if the tryout is news. */
+static bool weigh(Progress *progress, const Tryout *tryout)
+{
+	Search *search = progress->search;
+	const GPtrArray *mutants = search->target->mutants;
+	bool has_effect = false, covers_more = false;
+
+	for (guint i = 0; i < mutants->len; i++) {
+		const Mutant *mutant = mutants->pdata[i];
+		bool *known = tryout->is_usable ? progress->covered : progress->reached;
+
+		if (tryout_covers(tryout, mutant)) {
+			covers_more |= !known[i];
+			search->ran = progress->reached[i] = known[i] = true;
+		}
+		has_effect |= tryout->effects[i] > progress->best[i];
+		progress->best[i] = MAX(progress->best[i], tryout->effects[i]);
+	}
+	progress->has_kill = effects_hold_kill(search->target, progress->best);
+	progress->has_timers |= tryout_used(tryout, "timers") || tryout_used(tryout, "clock");
+	note_obstacle(search, tryout);
+	if (tryout->is_usable)
+		note_instances(&search->target->generator, tryout);
+	if (has_effect)
+		g_ptr_array_add(search->promising, (void *)tryout->script);
+	return has_effect || covers_more;
+}
+
+static bool has_any_effect(const Tryout *tryout, guint mutants)
+{
+	for (guint i = 0; i < mutants; i++)
+		if (tryout->effects[i])
+			return true;
+	return false;
+}
+
+/* Returns how many scripts were run since the last news, or -1 if none could be. */
+static int run_batch(Progress *progress, const GPtrArray *scripts, const GPtrArray *alive, int idle)
+{
+	Search *search = progress->search;
+	g_autoptr(GPtrArray) tryouts = tryouts_run(search->explorer, search->target, scripts, alive);
+	bool is_first = !progress->corpus->len;
+
+	for (guint i = 0; i < tryouts->len; i++) {
+		Tryout *tryout = tryouts->pdata[i];
+
+		idle++;
+		if (weigh(progress, tryout)) {
+			g_ptr_array_add(progress->corpus, g_steal_pointer(&tryouts->pdata[i]));
+			idle = 0;
+		} else if (is_first && has_any_effect(tryout, search->target->mutants->len)) {
+			/* Not news, but it may be the plainer way to say the same. */
+			g_ptr_array_add(search->promising, (void *)tryout->script);
+		}
+	}
+	return tryouts->len ? idle : -1;
+}
+
+void search_run(Search *search, const GPtrArray *seeds)
+{
+	Target *target = search->target;
+	guint count = target->mutants->len;
+	g_autofree Effect *best = g_memdup2(search->settled, (count + 1) * sizeof(Effect));
+	g_autofree bool *covered = g_new0(bool, count + 1), *reached = g_new0(bool, count + 1);
+	g_autoptr(GPtrArray) corpus = g_ptr_array_new_with_free_func((GDestroyNotify)tryout_free);
+	g_autoptr(GPtrArray) scripts = g_ptr_array_copy((GPtrArray *)seeds, NULL, NULL);
+	Progress progress = { search, best, covered, reached, corpus, effects_hold_kill(target, best), false };
+	int budget = (int)MIN(BASE_BUDGET + BUDGET_PER_MUTANT * count, MAX_BUDGET);
+
+	search->promising = arena_list(target->arena);
+	target->generator.plain = true;
+	g_ptr_array_add(scripts, (void *)script_generate(target));
+	target->generator.plain = false;
+	for (int spent = 0, idle = 0; idle >= 0;) {
+		g_autoptr(GPtrArray) alive = alive_mutants(&progress);
+
+		if (!alive->len || (progress.has_kill ? spent >= budget || idle >= PATIENCE : idle >= FIRST_PATIENCE))
+			break;
+		while (scripts->len < (spent ? BATCH : FIRST_BATCH))
+			g_ptr_array_add(scripts, (void *)next_script(&progress, alive));
+		idle = run_batch(&progress, scripts, alive, idle);
+		spent += (int)scripts->len;
+		g_ptr_array_set_size(scripts, 0);
+	}
+}

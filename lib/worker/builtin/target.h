@@ -1,0 +1,58 @@
+/* One function to test: how a test can reach it, and what the source says about its inputs. */
+#pragma once
+
+#include "inputs/generator.h"
+#include "worker/builtin/module.h"
+
+typedef enum {
+	ENTRY_CALL,
+	ENTRY_NEW,
+	ENTRY_READ,  /* a getter */
+	ENTRY_WRITE, /* a setter */
+} EntryKind;
+
+/* Something public that runs the target: itself, or what calls it. */
+typedef struct {
+	EntryKind kind;
+	const char *name;
+	const char *path; /* "slug", "Cart.empty", or after a receiver, ".total" */
+	Type *type;       /* of what is at that path */
+	Type *receiver;   /* the type of the instance that it needs, or NULL */
+	bool is_direct;   /* it is the target */
+} Entry;
+
+/* A method that the target calls for its effect, such as console.warn. Tests stand in for it. */
+typedef struct {
+	const char *owner, *member;
+} Ambient;
+
+typedef struct {
+	Module *module;
+	Arena *arena; /* for what is of no use beyond this target */
+	cJSON *record;
+	const Function *function;
+	GPtrArray *mutants;  /* the wanted ones; lists "by mutant" follow this order */
+	GPtrArray *entries;  /* Entry; empty if nothing public reaches it */
+	GPtrArray *siblings; /* Entry: other exports that share the module's state */
+	GPtrArray *ambient;  /* Ambient */
+	GPtrArray *hidden;   /* the names of private members */
+	bool is_asynchronous;
+	bool returns_function; /* it holds one, at least */
+	bool runs_at_load; /* it, or a function that only a variable at the top calls */
+	bool uses_storage;
+	bool prefers_utc;
+	Generator generator;
+} Target;
+
+/* The target of the assignment's record at that index. */
+Target *target_new(Module *module, guint index);
+void target_free(Target *target);
+
+/* True if a test that sidecrew wrote earlier has cases for it. */
+bool target_is_recorded(const Target *target);
+
+/* Fill in target->entries and target->siblings. */
+void target_find_entries(Target *target);
+
+/* What its block of cases is called, inside that of its owner. */
+const char *target_title(const Target *target);

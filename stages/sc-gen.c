@@ -1,0 +1,25 @@
+#include "base/options.h"
+#include "jail/jail.h"
+#include "record/stage.h"
+#include "worker/generate.h"
+
+static gboolean dry_run;
+
+static const GOptionEntry options[] = {
+	{ "dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run,
+	  "Ask no worker; add the prompt that a model would get", NULL },
+	G_OPTION_ENTRY_NULL,
+};
+
+int main(int argc, char **argv)
+{
+	options_parse(&argc, &argv, NULL, "Ask a worker for a candidate for each task.",
+		      server_options, options, jail_options, NULL);
+	g_autoptr(Server) server = server_options_mean_builtin() ? NULL : server_from_options();
+	g_autoptr(Model) model = server ? model_new(server) : NULL;
+	Generator generator = { model, server_options_seed(), dry_run };
+	int status = stage_run(&(Stage){ .batch = generate_candidates, .data = &generator });
+
+	generate_close();
+	return status;
+}
