@@ -127,4 +127,6 @@ $(PROGRAMS): $(BIN)/%: $(BUILD)/stages/%.o $(LIBRARY)
 $(UNIT_TESTS) $(TEST_TOOLS): %: %.o $(LIBRARY)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
+include $(filter-out config/lint.mk,$(wildcard config/*.mk))
+
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
