@@ -117,7 +117,9 @@ static GPtrArray *assertions_on(Writer *writer, const cJSON *view, const char *a
 
 static void say_assertions(Writer *writer, const cJSON *view, const char *actual)
 {
-	array_each (char, statement, assertions_on(writer, view, actual))
+	const GPtrArray *statements = assertions_on(writer, view, actual);
+
+	array_each (char, statement, statements)
 		say(writer, statement);
 }
 

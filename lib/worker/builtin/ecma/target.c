@@ -101,16 +101,20 @@ static void study_name(Target *target, Hints *hints, const char *name, guint *fo
 	const Outline *outline = module_outline(module, file);
 	const GPtrArray *found = outline ? g_hash_table_lookup(outline->by_name, local) : NULL;
 
-	if (found)
-		array_each (Declaration, callee, outline_callees(outline, found->pdata[0], MAX_FOREIGN_CALLEES))
-			hints_add_code(hints, outline, callee->node);
+	if (!found)
+		return;
+	const GPtrArray *callees = outline_callees(outline, found->pdata[0], MAX_FOREIGN_CALLEES);
+
+	array_each (Declaration, callee, callees)
+		hints_add_code(hints, outline, callee->node);
 }
 
 static void study_declaration(Target *target, Hints *hints, const Declaration *start, guint limit)
 {
 	const Outline *outline = target->module->outline;
+	const GPtrArray *callees = outline_callees(outline, start, limit);
 
-	array_each (Declaration, callee, outline_callees(outline, start, limit)) {
+	array_each (Declaration, callee, callees) {
 		hints_add_code(hints, outline, callee->node);
 		node_walk(callee->node, note_habits, NULL, target);
 		target->uses_storage |= list_has_text(callee->names, "localStorage") ||
