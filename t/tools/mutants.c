@@ -49,6 +49,7 @@ static void print_function(const Function *function)
 	json_set_bool(record, "async", function->is_async);
 	json_set_bool(record, "unreadable", function->unreadable);
 	json_set_number(record, "line", function->line);
+	json_set_number(record, "end_line", source_position(function->source, function->end).line);
 	print_record(record);
 }
 
