@@ -5,150 +5,208 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "gate/report.h"
+#include "gate/suite_file.h"
 #include "gate/trial.h"
-#include "project/fingerprint.h"
 #include "toolchain/modules.h"
+
+enum {
+	FEW_FILES = 4 /* so few are not worth a survey */
+};
 
 static const char CACHE_SUBJECT[] = "suite";
 
+/* The work on one module. */
 typedef struct {
 	Session *session;
 	const Subject *subject;
-	GPtrArray *files; /* the switched sources */
-	bool *open;       /* by id: still to be tried */
+	const Source *source;
+	GPtrArray *files;  /* the switched sources */
+	GPtrArray *places; /* by id, less 1 */
+	const bool *skip;
 	bool *caught;
-	bool saw_failure; /* --env or --expose may mend it, so the answer is not kept */
 } Search;
 
-static bool any_open(const Search *search, const Source *source)
+static const char *place_of(const Search *search, const Mutant *mutant)
+{
+	return search->places->pdata[mutant->id - 1];
+}
+
+static bool is_open(const Search *search, const Mutant *mutant)
+{
+	return mutant->function->source == search->source && !search->skip[mutant->id] &&
+	       !search->caught[mutant->id];
+}
+
+static char *answers_key(const Search *search, const SuiteFile *file)
+{
+	g_autofree char *hash = text_hash(search->source->text, search->source->length);
+
+	return g_strconcat(file->key, "\n", search->source->path, " ", hash, NULL);
+}
+
+/* By place: whether the file catches the mutant, for those that have been put to it. */
+static cJSON *recall_answers(const Search *search, const SuiteFile *file)
+{
+	g_autofree char *key = answers_key(search, file);
+	cJSON *answers = cache_get(CACHE_SUBJECT, key);
+
+	return answers ? answers : cJSON_CreateObject();
+}
+
+static void take_answers(Search *search, const cJSON *answers)
 {
 	array_each (Mutant, mutant, search->subject->mutants)
-		if (search->open[mutant->id] && mutant->function->source == source)
-			return true;
-	return false;
+		if (is_open(search, mutant))
+			search->caught[mutant->id] = json_true(answers, place_of(search, mutant));
+}
+
+/* The open Mutants that only running the file can answer for. */
+static GPtrArray *questions_for(const Search *search, const SuiteFile *file, const cJSON *answers)
+{
+	GPtrArray *questions = g_ptr_array_new();
+
+	array_each (Mutant, mutant, search->subject->mutants)
+		if (is_open(search, mutant) && !json_get(answers, place_of(search, mutant)) &&
+		    suite_file_may_cover(file, search->source->path, place_of(search, mutant)))
+			g_ptr_array_add(questions, mutant);
+	return questions;
+}
+
+static bool put_questions(const Search *search, Trial *trial, const GPtrArray *questions,
+			  cJSON *answers, GError **error)
+{
+	g_autoptr(GArray) attempts = attempts_new();
+
+	array_each (Mutant, mutant, questions)
+		if (trial_covers(trial, mutant))
+			g_array_append_val(attempts, ((Attempt){ .mutant = mutant }));
+		else
+			json_set_bool(answers, place_of(search, mutant), false);
+	if (!trial_run(trial, attempts, error))
+		return false;
+	g_debug("%s faced %u mutants of %s", trial->test_path, attempts->len, search->source->path);
+	for (guint i = 0; i < attempts->len; i++) {
+		const Attempt *attempt = &g_array_index(attempts, Attempt, i);
+
+		json_set_bool(answers, place_of(search, attempt->mutant),
+			      attempt->finding.status > MUTANT_MISSED);
+	}
+	return true;
 }
 
 /* A file that fails to load, hangs or dies catches nothing; a runner that cannot start is a fault.
  */
-static bool try_test_file(Search *search, const char *test_path, GError **error)
+static bool try_file(Search *search, SuiteFile *file, cJSON *answers, GError **error)
 {
+	g_autoptr(GPtrArray) questions = questions_for(search, file, answers);
+	g_autofree char *key = answers_key(search, file);
 	g_auto(Trial) trial = { .session = search->session,
-				.test_path = test_path,
+				.test_path = file->path,
 				.files = search->files,
 				.bail = true };
-	g_autoptr(GArray) attempts = attempts_new();
-	g_autoptr(GError) failure = NULL;
 
-	bool began = trial_begin(&trial, &failure);
-
-	search->saw_failure |= !report_is_clean(trial.baseline);
-	if (!began) {
-		if (session_has_worked(search->session))
-			return true;
-		g_propagate_error(error, g_steal_pointer(&failure));
-		return false;
+	if (!questions->len)
+		return true;
+	file->has_run = true;
+	if (!trial_begin(&trial, error)) {
+		if (!session_has_worked(search->session))
+			return false;
+		g_clear_error(error);
+		return true;
 	}
 	if (json_count(trial.baseline, "errors") > 0)
 		return true;
-	array_each (Mutant, mutant, search->subject->mutants)
-		if (search->open[mutant->id] && trial_covers(&trial, mutant))
-			g_array_append_val(attempts, ((Attempt){ .mutant = mutant }));
-	if (!trial_run(&trial, attempts, error))
+	if (!put_questions(search, &trial, questions, answers, error))
 		return false;
-	for (guint i = 0; i < attempts->len; i++) {
-		const Attempt *attempt = &g_array_index(attempts, Attempt, i);
+	take_answers(search, answers);
+	/* A test that failed this time may pass the next. */
+	if (report_is_clean(trial.baseline))
+		cache_put(CACHE_SUBJECT, key, answers);
+	return true;
+}
 
-		if (attempt->finding.status > MUTANT_MISSED) {
-			search->caught[attempt->mutant->id] = true;
-			search->open[attempt->mutant->id] = false;
-		}
+/* A test file that reaches the module. */
+typedef struct {
+	SuiteFile *file;
+	cJSON *answers;
+	int promise; /* the open mutants that it is known to run */
+} Witness;
+
+static void witness_clear(void *data)
+{
+	cJSON_Delete(((Witness *)data)->answers);
+}
+
+static int most_promising_first(const void *left, const void *right)
+{
+	return ((const Witness *)right)->promise - ((const Witness *)left)->promise;
+}
+
+static int count_questions(const Search *search, const Witness *witness)
+{
+	g_autoptr(GPtrArray) questions = questions_for(search, witness->file, witness->answers);
+
+	return (int)questions->len;
+}
+
+/*
+ * Where tests import everything through one index, each reaches every module and runs few. A file
+ * that a second module asks for is therefore surveyed; all such at once, as they share a switch.
+ */
+static void survey_witnesses(const Search *search, GArray *witnesses)
+{
+	for (guint i = 0; i < witnesses->len; i++) {
+		Witness *witness = &g_array_index(witnesses, Witness, i);
+
+		if (!suite_file_recall(witness->file) && witness->file->has_run &&
+		    witnesses->len > FEW_FILES && count_questions(search, witness))
+			suite_file_survey(witness->file, search->session);
+		if (witness->file->coverage)
+			witness->promise = count_questions(search, witness);
+	}
+	g_array_sort(witnesses, most_promising_first);
+}
+
+static bool search_source(Search *search, GError **error)
+{
+	const Project *project = search->subject->project;
+	g_autoptr(GPtrArray) paths = modules_tests_reaching(project, search->source->path);
+	g_autoptr(GArray) witnesses = g_array_new(false, false, sizeof(Witness));
+
+	g_array_set_clear_func(witnesses, witness_clear);
+	array_each (char, path, paths) {
+		Witness witness = { .file = suite_file_at(project, path) };
+
+		witness.answers = recall_answers(search, witness.file);
+		take_answers(search, witness.answers);
+		g_array_append_val(witnesses, witness);
+	}
+	survey_witnesses(search, witnesses);
+	for (guint i = 0; i < witnesses->len; i++) {
+		const Witness *witness = &g_array_index(witnesses, Witness, i);
+
+		if (!try_file(search, witness->file, witness->answers, error))
+			return false;
 	}
 	return true;
-}
-
-static bool try_source(Search *search, const Source *source, GError **error)
-{
-	if (!any_open(search, source))
-		return true;
-	g_autoptr(GPtrArray) tests = modules_tests_reaching(search->subject->project, source->path);
-
-	array_each (char, test_path, tests)
-		if (any_open(search, source) && !try_test_file(search, test_path, error))
-			return false;
-	return true;
-}
-
-/* A test may read any file of the project, so this covers them all. */
-static char *project_state(const Project *project)
-{
-	g_autoptr(cJSON) state = project_to_json(project);
-
-	json_set_str(state, "node", project->node);
-	json_set(state, "files", fingerprint_take(project));
-	g_autofree char *text = json_print(state);
-
-	return text_hash(text, strlen(text));
-}
-
-static char *cache_key(const Search *search, const char *state, int target)
-{
-	const Function *function = search->subject->targets->pdata[target];
-	GString *key = g_string_new(state);
-
-	g_string_append_printf(key, "\n%s#%s", function->source->path, function->name);
-	array_each (Mutant, mutant, search->subject->mutants)
-		if (mutant->target == target)
-			g_string_append_printf(key, "\n%d %u-%u %s", search->open[mutant->id],
-					       mutant->start, mutant->end, mutant->replacement);
-	return g_string_free(key, FALSE);
-}
-
-/* An entry holds a boolean for each of the target's mutants. */
-static void recall(Search *search, int target, const char *key)
-{
-	g_autoptr(cJSON) entry = cache_get(CACHE_SUBJECT, key);
-	const cJSON *caught = json_first(entry);
-
-	array_each (Mutant, mutant, search->subject->mutants)
-		if (mutant->target == target && caught) {
-			search->caught[mutant->id] = cJSON_IsTrue(caught);
-			search->open[mutant->id] = false;
-			caught = caught->next;
-		}
-}
-
-static void remember(const Search *search, int target, const char *key)
-{
-	g_autoptr(cJSON) entry = cJSON_CreateArray();
-
-	array_each (Mutant, mutant, search->subject->mutants)
-		if (mutant->target == target)
-			cJSON_AddItemToArray(entry, cJSON_CreateBool(search->caught[mutant->id]));
-	cache_put(CACHE_SUBJECT, key, entry);
 }
 
 bool suite_find_caught(Session *session, const Subject *subject, const bool *skip, bool *caught,
 		       GError **error)
 {
 	g_autoptr(GPtrArray) files = text_files_new();
-	g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
-	g_autofree bool *open = g_new0(bool, subject->mutants->len + 1);
-	g_autofree char *state = project_state(subject->project);
-	Search search = { session, subject, files, open, caught, false };
+	g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
+	Search search = { session, subject, NULL, files, places, skip, caught };
 
 	array_each (Mutant, mutant, subject->mutants) {
-		open[mutant->id] = !skip[mutant->id];
+		g_ptr_array_add(places, mutant_place(mutant));
 		caught[mutant->id] = false;
 	}
-	for (guint target = 0; target < subject->targets->len; target++) {
-		g_ptr_array_add(keys, cache_key(&search, state, (int)target));
-		recall(&search, (int)target, keys->pdata[target]);
-	}
 	subject_put_switched(subject, files);
-	array_each (Source, source, subject->sources)
-		if (!try_source(&search, source, error))
+	array_each (Source, source, subject->sources) {
+		search.source = source;
+		if (!search_source(&search, error))
 			return false;
-	for (guint target = 0; target < keys->len && !search.saw_failure; target++)
-		remember(&search, (int)target, keys->pdata[target]);
+	}
 	return true;
 }

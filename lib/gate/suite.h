@@ -6,7 +6,8 @@
 
 /*
  * Set caught[id] for each mutant that makes one of the project's passing tests fail. Mutants with
- * skip[id] are not tried. Both arrays have room for every id. The answer is cached by content.
+ * skip[id] are not tried. Both arrays have room for every id. Only the test files that
+ * import the module, directly or not, are run, and what each does to each mutant is cached.
  */
 bool suite_find_caught(Session *session, const Subject *subject, const bool *skip, bool *caught,
 		       GError **error);
