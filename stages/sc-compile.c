@@ -3,8 +3,21 @@
 #include "jail/jail.h"
 #include "record/stage.h"
 
+static gboolean previews;
+static Stage stage;
+
+static const GOptionEntry options[] = {
+	{ "gather", 0, 0, G_OPTION_ARG_INT, &stage.silence_ms,
+	  "Wait this long for more records to share a compiler call", "MS" },
+	{ "preview", 0, 0, G_OPTION_ARG_NONE, &previews,
+	  "Let sc-measure begin on a record while it is compiled", NULL },
+	G_OPTION_ENTRY_NULL,
+};
+
 static void compile_batch(GPtrArray *records, G_GNUC_UNUSED void *data)
 {
+	if (previews)
+		stage_preview(records->pdata[0]);
 	compile_records(records);
 }
 
@@ -13,6 +26,7 @@ int main(int argc, char **argv)
 	options_parse(
 		&argc, &argv, NULL,
 		"Type-check each candidate, and its target's mutants, with the project's compiler.",
-		jail_options, NULL);
-	return stage_run(&(Stage){ .batch = compile_batch });
+		options, jail_options, NULL);
+	stage.batch = compile_batch;
+	return stage_run(&stage);
 }

@@ -6,5 +6,5 @@ int main(int argc, char **argv)
 {
 	options_parse(&argc, &argv, NULL, "Put the mutants of its target to each candidate.",
 		      jail_options, NULL);
-	return runners_serve(mutation_measure, "mutation");
+	return runners_serve(mutation_measure);
 }

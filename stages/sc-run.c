@@ -7,5 +7,5 @@ int main(int argc, char **argv)
 	options_parse(&argc, &argv, NULL,
 		      "Run each candidate on the original code, then again elsewhere.",
 		      jail_options, NULL);
-	return runners_serve(run_measure, "run");
+	return runners_serve(run_measure);
 }

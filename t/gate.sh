@@ -7,6 +7,12 @@ gate() (
 	sc-plan --verify "$@" | sc-sandbox | sc-compile | sc-run | sc-mutate | sc-verdict
 )
 
+# gate_fused [OPTION...] TESTFILE...: the same, as the driver's lanes do it.
+gate_fused() (
+	set -o pipefail
+	sc-plan --verify "$@" | sc-sandbox | sc-compile --preview | sc-measure | sc-verdict
+)
+
 # edit_json FILE FILTER
 edit_json() {
 	jq "$2" "$1" >"$1.new" && mv "$1.new" "$1"

@@ -6,7 +6,7 @@
 . "${0%/*}/gate.sh"
 
 check 'caches, load-time values and hangs get their true statuses under Vitest' '
-	use_fixture lingering-state && gate test/*.test.ts >"$scratch/vitest" &&
+	use_fixture lingering-state && gate_fused test/*.test.ts >"$scratch/vitest" &&
 	lingering_state_holds "$scratch/vitest"
 '
 
@@ -18,11 +18,11 @@ check 'the record names the case that killed each mutant, and those that killed 
 '
 
 check 'ts-jest gives the same statuses' '
-	use_fixture lingering-state && use_ts_jest && gate test/*.test.ts >../jest &&
+	use_fixture lingering-state && use_ts_jest && gate_fused test/*.test.ts >../jest &&
 	diff <(statuses "$scratch/vitest") <(statuses ../jest)
 '
 
-check 'so do another order and a loaded machine' '
+check 'so do the separate stages, in another order and on a loaded machine' '
 	use_fixture lingering-state &&
 	for spinner in 1 2 3 4; do timeout 120 sh -c "while [ ! -e ../done ]; do :; done" & done &&
 	{ gate test/wait.test.ts test/load.test.ts test/cache.test.ts >../loaded; touch ../done; wait; } &&
@@ -87,7 +87,7 @@ verdict_of() {
 	jq -c "select(.id == \"test/$1.test.ts\")" "$scratch/cheats" >one && holds "$2" one
 }
 
-check 'a batch of awkward tests is measured' 'lay_cheats && gate test/*.test.ts >"$scratch/cheats"'
+check 'a batch of awkward tests is measured' 'lay_cheats && gate_fused test/*.test.ts >"$scratch/cheats"'
 check 'a weak assertion gains nothing from an unrelated strong one' '
 	verdict_of weak-kill ".verdict.reason == \"weak_assertion\" and .mutation.killed > 0"'
 check 'toBeTruthy is weak on an object' 'verdict_of truthy-object ".verdict.reason == \"weak_assertion\""'
@@ -98,6 +98,12 @@ check 'an honest test that cannot run twice in one worker survives' '
 	verdict_of once-only ".verdict.outcome == \"survived\" and .mutation.missed > 0"'
 check 'a regex that never ends is a timeout, and later mutants are still tried' '
 	verdict_of regex ".mutation.timeout > 0 and .verdict.outcome == \"survived\""'
+
+check 'a test that was begun while it was compiled keeps no trace of that if it does not compile' '
+	use_fixture lingering-state && echo "const wrong: string = 1;" >>test/load.test.ts &&
+	gate_fused test/load.test.ts >../out &&
+	holds ".verdict.reason == \"compile_error\" and .run == null and .mutation == null and .preview == null" ../out
+'
 
 check 'a kill that happens only under the switch is not confirmed' '
 	use_fixture lingering-state && put test/spy.test.ts "import { hours } from \"../src/load\";

@@ -13,11 +13,21 @@ while IFS= read -rd '' option; do
 	esac
 done <"$SIDECREW_RUN/options"
 
+# Unless one of the three is replaced, the runner starts once, and works while the compiler does.
+measure() {
+	local name
+	for name in compile run mutate; do
+		locate "$name"
+		[ "$program" != "$SIDECREW_BIN/sc-$name" ] || continue
+		become compile "${jail[@]}" | become run "${jail[@]}" | become mutate "${jail[@]}"
+		return
+	done
+	become compile --preview --gather 1500 "${jail[@]}" | become measure "${jail[@]}"
+}
+
 exec <"$1" >&3 3>&-
 become gen "${gen[@]}" "${jail[@]}" |
 	become sandbox "${jail[@]}" |
-	become compile "${jail[@]}" |
-	become run "${jail[@]}" |
-	become mutate "${jail[@]}" |
+	measure |
 	become verdict |
 	become route

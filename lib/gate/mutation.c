@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "gate/report.h"
+#include "gate/run.h"
 #include "record/record.h"
 
 enum {
@@ -25,11 +26,23 @@ static GArray *initial_results(const Candidate *candidate)
 	array_each (Mutant, mutant, candidate->subject->mutants)
 		g_array_append_val(results,
 				   ((Attempt){ mutant, { MUTANT_NO_COVERAGE, false, -1 }, NULL }));
-	json_each (id, json_get(candidate->record, "compile.invalid_mutants"))
-		if (id->valueint >= 1 && (guint)id->valueint <= results->len)
-			g_array_index(results, Attempt, id->valueint - 1).finding.status =
-				MUTANT_INVALID;
 	return results;
+}
+
+/* A mutant that was run before the compiler had spoken of it is as if it never had been. */
+static bool drop_invalid(const Candidate *candidate, GArray *results, bool wait)
+{
+	if (!candidate_may_compile(candidate, wait))
+		return false;
+	json_each (id, json_get(candidate->record, "compile.invalid_mutants")) {
+		if (id->valueint < 1 || (guint)id->valueint > results->len)
+			continue;
+		Attempt *result = &g_array_index(results, Attempt, id->valueint - 1);
+
+		result->finding = (Finding){ MUTANT_INVALID, false, -1 };
+		g_clear_pointer(&result->failed_tests, g_array_unref);
+	}
+	return true;
 }
 
 static bool try_covered(Trial *trial, GArray *results, GError **error)
@@ -60,8 +73,8 @@ static bool confirm(const Candidate *candidate, const Trial *trial, const Mutant
 	g_autoptr(GPtrArray) files = record_files(candidate->record);
 	g_autofree char *text = mutant_written(mutant);
 	g_autoptr(cJSON) report = NULL;
-	Round round = { .cpu_limit_ms = json_int(trial->baseline, "ms", 0) * CONFIRM_CPU_FACTOR +
-					CONFIRM_CPU_ALLOWANCE_MS };
+	Round round = { .cpu_limit_ms =
+				trial->fresh_ms * CONFIRM_CPU_FACTOR + CONFIRM_CPU_ALLOWANCE_MS };
 
 	text_files_put(files, mutant->function->source->path, text);
 	if (!session_start_worker(trial->session, candidate->test_path, files, error))
@@ -119,14 +132,10 @@ static bool check_baseline(const Trial *trial, GError **error)
 		return true;
 	g_autofree char *failures = report_failures(trial->baseline, trial->test_path);
 
-	return fail(error, REASON_SWITCH_FAILED,
-		    "the test passes on the plain source, but not with the mutant switch in it and "
-		    "every mutant off; it must not depend on the function's text, its stack or its "
-		    "speed\n%s",
-		    failures);
+	return blame_switch(failures, error);
 }
 
-bool mutation_measure(const Candidate *candidate, GError **error)
+bool mutation_measure(Candidate *candidate, GError **error)
 {
 	g_autoptr(GPtrArray) files = record_files(candidate->record);
 	g_autoptr(GArray) results = initial_results(candidate);
@@ -134,12 +143,14 @@ bool mutation_measure(const Candidate *candidate, GError **error)
 		.session = candidate_session(candidate, json_true(candidate->record, "run.exact")),
 		.test_path = candidate->test_path,
 		.files = files,
+		.earlier = candidate->switched_report,
 		.assertions = json_get(candidate->record, "sandbox.assertions"),
 	};
 
 	subject_put_switched(candidate->subject, files);
 	if (!trial_begin(&trial, error) || !check_baseline(&trial, error) ||
-	    !try_covered(&trial, results, error))
+	    !drop_invalid(candidate, results, false) || !try_covered(&trial, results, error) ||
+	    !drop_invalid(candidate, results, true))
 		return false;
 	g_autoptr(cJSON) evidence = mutation_to_json(candidate, trial.baseline, results);
 

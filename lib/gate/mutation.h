@@ -4,8 +4,8 @@
 #include "gate/runners.h"
 #include "gate/trial.h"
 
-/* Add `mutation` to the record. Fails only if it could not be measured. */
-bool mutation_measure(const Candidate *candidate, GError **error);
+/* Add `mutation` to the record. Fails if it could not be measured, or does not compile. */
+bool mutation_measure(Candidate *candidate, GError **error);
 
 /*
  * The `mutation` field for a finished trial, in mutation_json.c. `results` holds an Attempt for

@@ -15,16 +15,28 @@ enum {
 static const char *const ZONES[] = { "America/St_Johns", "Pacific/Chatham" };
 static const char LOCALE[] = "de-DE";
 
+/* The source that a worker is given. */
+typedef enum {
+	TEXT_PLAIN,
+	TEXT_EDITED,
+	TEXT_SWITCHED,
+} Text;
+
 typedef struct {
 	const Candidate *candidate;
 	Session *session;
-	bool edited;   /* give the next worker the harmlessly edited source */
-	cJSON *report; /* of the last round; NULL if it hung or died */
+	Text text;
+	bool random;
+	int passes;
+	Round round;         /* the last one */
+	cJSON *report;       /* of that; NULL if it hung or died */
+	cJSON *first_report; /* of the open worker */
 } Repeat;
 
 static void repeat_clear(Repeat *repeat)
 {
 	g_clear_pointer(&repeat->report, cJSON_Delete);
+	g_clear_pointer(&repeat->first_report, cJSON_Delete);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Repeat, repeat_clear)
 
@@ -32,18 +44,24 @@ static bool start_worker(Repeat *repeat, GError **error)
 {
 	g_autoptr(GPtrArray) files = record_files(repeat->candidate->record);
 
-	if (repeat->edited)
+	if (repeat->text == TEXT_EDITED)
 		subject_put_edited(repeat->candidate->subject, files);
+	if (repeat->text == TEXT_SWITCHED)
+		subject_put_switched(repeat->candidate->subject, files);
 	return session_start_worker(repeat->session, repeat->candidate->test_path, files, error);
 }
 
 static bool play(Repeat *repeat, const Round *round, bool fresh, GError **error)
 {
-	repeat_clear(repeat);
+	g_clear_pointer(&repeat->report, cJSON_Delete);
 	if (fresh && !start_worker(repeat, error))
 		return false;
 	SessionEnd end = session_round(repeat->session, round, &repeat->report);
 
+	if (fresh) {
+		cJSON_Delete(repeat->first_report);
+		repeat->first_report = cJSON_Duplicate(repeat->report, true);
+	}
 	if (end == SESSION_OK || end == SESSION_HUNG || !fresh)
 		return true;
 	session_failure(repeat->session, error);
@@ -55,33 +73,33 @@ static const char *find_cause(Repeat *repeat, const char *zone)
 {
 	const struct {
 		Round round;
-		bool edited;
+		Text text;
 		const char *advice;
 	} causes[] = {
 		{ { 0 },
-		  false,
+		  TEXT_PLAIN,
 		  "on a second run. Make it depend on nothing that an earlier run leaves" },
 		{ { .reversed = true },
-		  false,
+		  TEXT_PLAIN,
 		  "when its tests run in reverse order. Give each test its own state" },
 		{ { .days_on = DAYS_ON },
-		  false,
+		  TEXT_PLAIN,
 		  "400 days from now. Fix the clock with fake timers" },
 		{ { .zone = zone },
-		  false,
+		  TEXT_PLAIN,
 		  "in another time zone. Write local dates as new Date(2011, 0, 1), and do not mix "
 		  "them with UTC" },
 		{ { .locale = LOCALE },
-		  false,
+		  TEXT_PLAIN,
 		  "in another locale. Name the locale that it expects" },
 		{ { 0 },
-		  true,
+		  TEXT_EDITED,
 		  "after a harmless edit to the function's text. Assert on what the function "
 		  "does" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {
-		repeat->edited = causes[i].edited;
+		repeat->text = causes[i].text;
 		if (play(repeat, &causes[i].round, true, NULL) && !report_passed(repeat->report))
 			return causes[i].advice;
 	}
@@ -90,51 +108,91 @@ static const char *find_cause(Repeat *repeat, const char *zone)
 	       "it depend on none of those, nor on timing";
 }
 
-static bool reject(Repeat *repeat, const Round *round, bool random, GError **error)
+static bool reject(Repeat *repeat, GError **error)
 {
 	g_autofree char *failures = report_failures(repeat->report, repeat->candidate->test_path);
-	const char *advice = random ? "on some runs, and it draws random values. Fix them, with a "
-				      "mock of Math.random or a seed"
-				    : find_cause(repeat, round->zone);
+	const char *advice = repeat->random
+				     ? "on some runs, and it draws random values. Fix them, with a "
+				       "mock of Math.random or a seed"
+				     : find_cause(repeat, repeat->round.zone);
 
 	return fail(error, REASON_NOT_REPEATABLE, "It passed once, but fails %s.%s%s", advice,
 		    *failures ? "\n" : "", failures);
 }
 
-static void describe(cJSON *evidence, const cJSON *report, int rounds)
+static bool has_repeated(const Repeat *repeat)
 {
-	json_set_bool(evidence, "ok", true);
-	json_set_number(evidence, "rounds", rounds);
-	json_set_bool(evidence, "zone_pinned", json_true(report, "pinned.zone"));
-	json_set_bool(evidence, "locale_pinned", json_true(report, "pinned.locale"));
+	return repeat->passes >= (repeat->random ? RANDOM_REPEATS : (int)G_N_ELEMENTS(ZONES));
 }
 
-bool repeat_measure(const Candidate *candidate, Session *session, cJSON *evidence, GError **error)
+/* Play rounds until enough have passed or one fails. Fails only if the runner does. */
+static bool play_elsewhere(Repeat *repeat, Text text, GError **error)
 {
-	g_auto(Repeat) repeat = { candidate, session, true, NULL };
-	cJSON *result = json_set(evidence, "repeat", cJSON_CreateObject());
-	bool random = json_true(evidence, "drew_random");
 	bool worker_each = false;
-	int passes = 0;
 
-	json_set_bool(result, "ok", false);
-	while (passes < (random ? RANDOM_REPEATS : (int)G_N_ELEMENTS(ZONES))) {
-		Round round = { .reversed = true,
-				.days_on = DAYS_ON,
-				.zone = ZONES[passes % G_N_ELEMENTS(ZONES)],
-				.locale = LOCALE };
-		bool fresh = passes == 0 || worker_each;
+	repeat->text = text;
+	for (repeat->passes = 0; !has_repeated(repeat);) {
+		bool fresh = repeat->passes == 0 || worker_each;
 
-		if (!play(&repeat, &round, fresh, error))
+		repeat->round = (Round){ .reversed = true,
+					 .days_on = DAYS_ON,
+					 .zone = ZONES[repeat->passes % G_N_ELEMENTS(ZONES)],
+					 .locale = LOCALE };
+		if (!play(repeat, &repeat->round, fresh, error))
 			return false;
-		random |= json_true(repeat.report, "drew_random");
-		if (report_passed(repeat.report))
-			passes++;
-		else if (!fresh && passes == 1)
+		repeat->random |= json_true(repeat->report, "drew_random");
+		if (report_passed(repeat->report))
+			repeat->passes++;
+		else if (!fresh && repeat->passes == 1)
 			worker_each = true; /* an honest test need not run twice in one worker */
 		else
-			return reject(&repeat, &round, random, error);
+			break;
 	}
-	describe(result, repeat.report, passes);
+	return true;
+}
+
+/* The test has failed with the switch in the source. Find out whose fault that is. */
+static bool explain(Repeat *repeat, GError **error)
+{
+	g_autofree char *failures = report_failures(repeat->report, repeat->candidate->test_path);
+
+	if (repeat->random && repeat->report)
+		return reject(repeat, error);
+	if (!play_elsewhere(repeat, TEXT_EDITED, error))
+		return false;
+	if (!has_repeated(repeat))
+		return reject(repeat, error);
+	if (play_elsewhere(repeat, TEXT_SWITCHED, NULL) && has_repeated(repeat))
+		return fail(error, REASON_NOT_REPEATABLE,
+			    "It passed once, but fails on some runs. Make it depend on nothing "
+			    "that differs from run to run, such as timing.\n%s",
+			    failures);
+	return blame_switch(failures, error);
+}
+
+bool blame_switch(const char *failures, GError **error)
+{
+	return fail(error, REASON_SWITCH_FAILED,
+		    "the test passes on the plain source, but not with the mutant switch in it and "
+		    "every mutant off; it must not depend on the function's text, its stack or its "
+		    "speed\n%s",
+		    failures);
+}
+
+/* The switch serves as the harmless edit, so that the mutants can go on in the same worker. */
+bool repeat_measure(Candidate *candidate, Session *session, cJSON *evidence, GError **error)
+{
+	g_auto(Repeat) repeat = { candidate, session,
+				  .random = json_true(evidence, "drew_random") };
+	cJSON *result = json_set(evidence, "repeat", cJSON_CreateObject());
+
+	json_set_bool(result, "ok", false);
+	if (!play_elsewhere(&repeat, TEXT_SWITCHED, NULL) || !has_repeated(&repeat))
+		return explain(&repeat, error);
+	candidate->switched_report = g_steal_pointer(&repeat.first_report);
+	json_set_bool(result, "ok", true);
+	json_set_number(result, "rounds", repeat.passes);
+	json_set_bool(result, "zone_pinned", json_true(repeat.report, "pinned.zone"));
+	json_set_bool(result, "locale_pinned", json_true(repeat.report, "pinned.locale"));
 	return true;
 }

@@ -134,7 +134,7 @@ static bool explain_failure(const Candidate *candidate, Session *session, const 
 	return reject(candidate, reading, error);
 }
 
-bool run_measure(const Candidate *candidate, GError **error)
+bool run_measure(Candidate *candidate, GError **error)
 {
 	g_autoptr(GPtrArray) files = record_files(candidate->record);
 	g_auto(Reading) reading = { 0 };

@@ -1,10 +1,10 @@
 #include "gate/runners.h"
 
+#include "base/text.h"
 #include "record/stage.h"
 
 struct Runners {
-	bool (*measure)(const Candidate *, GError **);
-	const char *field;
+	bool (*measure)(Candidate *, GError **);
 	Session *sessions[2]; /* by exactness */
 	bool used;
 };
@@ -33,6 +33,36 @@ Session *candidate_session(const Candidate *candidate, bool exact)
 	return session_for(candidate->runners, candidate->subject->project, exact);
 }
 
+static bool catch_up(cJSON *record, bool wait)
+{
+	g_autoptr(cJSON) finished = json_true(record, "preview") ? stage_take_finished(wait) : NULL;
+
+	if (finished) {
+		cJSON_DeleteItemFromObjectCaseSensitive(record, "preview");
+		for (const char *const *field = STRINGS("compile", "stopped"); *field; field++)
+			if (json_get(finished, *field))
+				json_set(record, *field,
+					 cJSON_DetachItemFromObjectCaseSensitive(finished, *field));
+	}
+	/* The record must not show which of the two stages was quicker. */
+	if (finished && record_is_stopped(record))
+		cJSON_DeleteItemFromObjectCaseSensitive(record, "run");
+	return !record_is_stopped(record);
+}
+
+bool candidate_may_compile(const Candidate *candidate, bool wait)
+{
+	return catch_up(candidate->record, wait);
+}
+
+static cJSON *last_evidence(const cJSON *record)
+{
+	for (const char *const *field = STRINGS("mutation", "run", "stopped"); *field; field++)
+		if (json_get(record, *field))
+			return json_get(record, *field);
+	return NULL;
+}
+
 static void keep_output(Runners *runners, cJSON *record)
 {
 	g_autoptr(GString) output = g_string_new(NULL);
@@ -43,22 +73,23 @@ static void keep_output(Runners *runners, cJSON *record)
 
 		g_string_append(output, text ? text : "");
 	}
-	cJSON *evidence = json_get(record, runners->field);
-
-	record_keep_log(record, evidence ? evidence : json_get(record, "stopped"), output->str);
+	record_keep_log(record, last_evidence(record), output->str);
 }
 
 static bool measure_record(Runners *runners, cJSON *record, GError **error)
 {
 	g_autoptr(Subject) subject = subject_of_record(record, error);
-	Candidate candidate = { record, subject, record_test_path(record), runners };
+	Candidate candidate = { record, subject, record_test_path(record), runners, NULL };
 
 	if (!subject)
 		return false;
 	if (!candidate.test_path || !record_test_text(record))
 		return fail(error, REASON_BAD_TASK,
 			    "the record has no candidate; run sc-gen first");
-	return runners->measure(&candidate, error);
+	bool measured = runners->measure(&candidate, error);
+
+	cJSON_Delete(candidate.switched_report);
+	return measured;
 }
 
 static void serve_record(cJSON *record, void *data)
@@ -69,7 +100,9 @@ static void serve_record(cJSON *record, void *data)
 
 	if (!plain && runners->used)
 		free_sessions(runners);
-	if (!measure_record(runners, record, &error))
+	if (catch_up(record, false))
+		measure_record(runners, record, &error);
+	if (catch_up(record, true) && error)
 		record_stop_error(record, error);
 	keep_output(runners, record);
 	if (!plain)
@@ -87,9 +120,9 @@ static void warm_up(Runners *runners)
 		session_warm(session_for(runners, project, false));
 }
 
-int runners_serve(bool (*measure)(const Candidate *, GError **), const char *field)
+int runners_serve(bool (*measure)(Candidate *, GError **))
 {
-	Runners runners = { .measure = measure, .field = field };
+	Runners runners = { .measure = measure };
 
 	warm_up(&runners);
 	int status = stage_run(&(Stage){ .each = serve_record, .data = &runners });

@@ -12,6 +12,9 @@ typedef struct {
 	const Subject *subject;
 	const char *test_path;
 	Runners *runners;
+
+	/* The report of its first round, while a worker with the switch in its source is open. */
+	cJSON *switched_report;
 } Candidate;
 
 /*
@@ -21,7 +24,13 @@ typedef struct {
 Session *candidate_session(const Candidate *candidate, bool exact);
 
 /*
- * Run a stage. `measure` adds its evidence to the record; if it fails, the record is stopped with
- * that error. What the runner printed is kept as the log of the record's `field`.
+ * A record may come as a preview (record/stage.h), ahead of its `compile`. Put that in if it has
+ * come since, or wait for it. Returns false if it stops the record, so that nothing more need run.
  */
-int runners_serve(bool (*measure)(const Candidate *, GError **), const char *field);
+bool candidate_may_compile(const Candidate *candidate, bool wait);
+
+/*
+ * Run a stage. `measure` adds its evidence to the record; if it fails with an error, the record is
+ * stopped with that. What the runner printed is kept as the log of the last evidence.
+ */
+int runners_serve(bool (*measure)(Candidate *, GError **));

@@ -51,14 +51,38 @@ static SessionEnd play(Trial *trial, const Round *round, cJSON **report)
 	return end;
 }
 
+static bool covers_the_same(const cJSON *one, const cJSON *other)
+{
+	json_each (id, json_get(one, "covered"))
+		if (!lists(json_get(other, "covered"), id->valueint))
+			return false;
+	return json_count(one, "covered") == json_count(other, "covered");
+}
+
+/* A used worker gives the baseline only if nothing that it kept hides any code. */
+static bool begin_in_used_worker(Trial *trial)
+{
+	trial->fresh_ms = json_int(trial->earlier, "ms", 0);
+	play(trial, &(Round){ 0 }, &trial->baseline);
+	if (report_passed(trial->baseline) && covers_the_same(trial->baseline, trial->earlier))
+		return true;
+	trial_clear(trial);
+	return false;
+}
+
 bool trial_begin(Trial *trial, GError **error)
 {
+	trial->passes_again = trial->earlier && begin_in_used_worker(trial);
+	if (trial->passes_again)
+		return true;
 	if (!start_worker(trial, error))
 		return false;
-	if (play(trial, &(Round){ 0 }, &trial->baseline) == SESSION_OK)
-		return true;
-	session_failure(trial->session, error);
-	return false;
+	if (play(trial, &(Round){ 0 }, &trial->baseline) != SESSION_OK) {
+		session_failure(trial->session, error);
+		return false;
+	}
+	trial->fresh_ms = json_int(trial->baseline, "ms", 0);
+	return true;
 }
 
 void trial_clear(Trial *trial)
@@ -109,7 +133,7 @@ static cJSON *tests_facing(const Trial *trial, const Attempt *attempts, guint co
 
 static Round limits(const Trial *trial)
 {
-	int usual_ms = trial->worker_is_fresh ? json_int(trial->baseline, "ms", 0) : trial->warm_ms;
+	int usual_ms = trial->worker_is_fresh ? trial->fresh_ms : trial->warm_ms;
 	int slowest_ms = 0;
 
 	json_each (test, json_get(trial->baseline, "tests"))
@@ -206,7 +230,7 @@ bool trial_run(Trial *trial, GArray *attempts, GError **error)
 	if (attempts->len == 0)
 		return true;
 	trial->warm_ms = json_int(trial->baseline, "ms", 0);
-	if (control_passes(trial, attempts)) {
+	if (trial->passes_again || control_passes(trial, attempts)) {
 		if (!try_all(trial, attempts, false, error))
 			return false;
 		if (!trial->has_worker || control_passes(trial, attempts))

@@ -16,9 +16,14 @@ typedef struct {
 	const cJSON *assertions; /* as for finding_of() */
 	bool bail;               /* any one failure is enough to know */
 
+	/* If a worker is open on those files already, the report of its first round. */
+	const cJSON *earlier;
+
 	cJSON *baseline; /* the report with no mutant on; set by trial_begin() */
 	int warm_ms;     /* how long that takes once everything is compiled */
+	int fresh_ms;    /* and in a fresh worker */
 	bool has_worker, worker_is_fresh;
+	bool passes_again; /* the baseline has been seen in a used worker */
 } Trial;
 
 /* What the tests made of one mutant. */

@@ -9,6 +9,8 @@ enum {
 	MAX_BATCH_BYTES = 16 << 20,
 };
 
+static Lines input;
+
 static struct {
 	GPtrArray *records;
 	bool released[STAGE_MAX_BATCH];
@@ -26,16 +28,37 @@ void stage_release(const cJSON *record)
 		record_write(current.records->pdata[current.written++]);
 }
 
-static GPtrArray *read_batch(Lines *input, guint most, bool *malformed)
+void stage_preview(cJSON *record)
 {
+	json_set_bool(record, "preview", true);
+	record_write(record);
+	cJSON_DeleteItemFromObjectCaseSensitive(record, "preview");
+}
+
+cJSON *stage_take_finished(bool wait)
+{
+	Line line;
+	bool came = lines_next(&input, wait ? -1 : 0, &line);
+	cJSON *record = came ? record_parse(&input, &line, NULL) : NULL;
+
+	/* The stage before us has died, and its status is the one that tells why. */
+	if (!record && (came || input.ended))
+		exit(EXIT_DONE);
+	return record;
+}
+
+static GPtrArray *read_batch(const Stage *stage, bool *malformed)
+{
+	guint most = stage->batch ? STAGE_MAX_BATCH : 1;
+	int silence_ms = MAX(stage->silence_ms, SILENCE_MS);
 	GPtrArray *records = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
 	size_t bytes = 0;
 	Line line;
 
 	while (records->len < most && bytes < MAX_BATCH_BYTES &&
-	       lines_next(input, records->len ? SILENCE_MS : -1, &line)) {
+	       lines_next(&input, records->len ? silence_ms : -1, &line)) {
 		g_autoptr(GError) error = NULL;
-		cJSON *record = record_parse(input, &line, &error);
+		cJSON *record = record_parse(&input, &line, &error);
 
 		if (record) {
 			g_ptr_array_add(records, record);
@@ -71,15 +94,16 @@ static void serve(const Stage *stage, GPtrArray *records)
 
 int stage_run(const Stage *stage)
 {
-	g_auto(Lines) input = lines_open(STDIN_FILENO);
 	bool malformed = false;
 
+	input = lines_open(STDIN_FILENO);
 	for (;;) {
-		g_autoptr(GPtrArray) records =
-			read_batch(&input, stage->batch ? STAGE_MAX_BATCH : 1, &malformed);
+		g_autoptr(GPtrArray) records = read_batch(stage, &malformed);
 
 		if (records->len == 0)
-			return malformed ? EXIT_USAGE : EXIT_DONE;
+			break;
 		serve(stage, records);
 	}
+	lines_clear(&input);
+	return malformed ? EXIT_USAGE : EXIT_DONE;
 }

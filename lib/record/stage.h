@@ -19,6 +19,7 @@ typedef struct {
 	 */
 	void (*batch)(GPtrArray *records, void *data);
 
+	int silence_ms; /* that ends a batch; 0: a few */
 	bool sees_stopped;
 	void *data;
 } Stage;
@@ -31,3 +32,15 @@ int stage_run(const Stage *stage);
  * are. It stays readable until the callback returns.
  */
 void stage_release(const cJSON *record);
+
+/*
+ * Inside `batch`, for the first record: write it now as it stands, marked `preview`, so that the
+ * next stage can begin on it. Only a stage that calls stage_take_finished() can read that.
+ */
+void stage_preview(cJSON *record);
+
+/*
+ * Inside `each`, for a preview: the line that follows it, which is the same record finished. NULL
+ * if that has not come yet and `wait` is false. Exits if it never will. The caller owns it.
+ */
+cJSON *stage_take_finished(bool wait);
