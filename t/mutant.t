@@ -116,7 +116,7 @@ check 'the harmless edit outlives compiling' '
 	node --input-type=module -e "
 		import { transformWithEsbuild } from \"vite\"; import fs from \"node:fs\";
 		console.log((await transformWithEsbuild(fs.readFileSync(\"edited.tsx\", \"utf8\"), \"edited.tsx\")).code)" >compiled &&
-	[ "$(grep -c "void 0[;,]\|void \"sidecrew\"" compiled)" -ge "$(wc -l <functions)" ]
+	[ "$(grep -c "sidecrew" compiled)" -ge "$(wc -l <functions)" ]
 '
 check 'in the shadow, the compiler finds fault with just the mutants that deserve it' '
 	use_fixture switch-traps && mutants --show shadow traps.tsx >shadow.tsx &&

@@ -5,12 +5,20 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* Loop over a GPtrArray of pointers to Type, none of which is NULL. */
+/*
+ * Loop over a GPtrArray of pointers to Type, none of which is NULL. `array` is evaluated once, and
+ * must not grow meanwhile.
+ */
 #define array_each(Type, item, array)                                                              \
-	for (Type * item, **item##_at = (Type **)(array)->pdata;                                   \
-	     item##_at && item##_at < (Type **)(array)->pdata + (array)->len &&                    \
-	     (item = *item##_at);                                                                  \
+	for (Type * item, *item##_list = (Type *)(void *)(array),                                  \
+			  **item##_at = (Type **)((GPtrArray *)(void *)item##_list)->pdata;        \
+	     array_holds((void *)item##_list, (void *)item##_at) && (item = *item##_at);           \
 	     item##_at++)
+
+static inline bool array_holds(const GPtrArray *array, void *const *place)
+{
+	return place && place < array->pdata + array->len;
+}
 
 /* A NULL-terminated list of strings, in place. */
 #define STRINGS(...) ((const char *const[]){ __VA_ARGS__, NULL })

@@ -3,7 +3,8 @@
 #include "mutant/ecma/site.h"
 #include "syntax/splice.h"
 
-#define NOTHING "void \"sidecrew\""
+/* esbuild drops a statement that it knows to be pure, such as `void 0`. */
+#define NOTHING "\"sidecrew\".valueOf()"
 
 static void edit_expression(Splice *splice, TSNode expression)
 {
