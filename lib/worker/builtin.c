@@ -4,6 +4,7 @@
 #include "record/record.h"
 #include "worker/builtin/bugs.h"
 #include "worker/builtin/compiler.h"
+#include "worker/builtin/recorded.h"
 #include "worker/builtin/vet.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 enum {
 	SHRINK_BATCH = 8,
-	SHRINK_BUDGET = 200,  /* scripts, for one case */
+	SHRINK_BUDGET = 200,   /* scripts, for one case */
 	COST_OF_A_MUTANT = 60, /* a case may be this much more to read for each further mutant */
 };
 
@@ -50,7 +50,7 @@ static Tryout *take_best(GPtrArray *tryouts, int limit, TryoutTest *holds, const
  * where the last one succeeded, and only starts over at the end.
  */
 Tryout *tryout_shrink(Explorer *explorer, Target *target, Tryout *tryout, const GPtrArray *mutants,
-		    TryoutTest *holds, const void *data)
+		      TryoutTest *holds, const void *data)
 {
 	guint from = 0;
 	bool has_changed = false;
@@ -62,11 +62,13 @@ Tryout *tryout_shrink(Explorer *explorer, Target *target, Tryout *tryout, const 
 
 		script_simplify(target, tryout->script, simpler);
 		g_ptr_array_sort(simpler, compare_scripts);
-		for (; !better && from < simpler->len && spent < SHRINK_BUDGET; from += better ? 0 : SHRINK_BATCH) {
+		for (; !better && from < simpler->len && spent < SHRINK_BUDGET;
+		     from += better ? 0 : SHRINK_BATCH) {
 			g_ptr_array_set_size(batch, 0);
 			for (guint i = from; i < simpler->len && batch->len < SHRINK_BATCH; i++)
 				g_ptr_array_add(batch, simpler->pdata[i]);
-			g_autoptr(GPtrArray) tryouts = tryouts_run(explorer, target, batch, mutants);
+			g_autoptr(GPtrArray) tryouts =
+				tryouts_run(explorer, target, batch, mutants);
 
 			better = take_best(tryouts, tryout->cost, holds, data);
 			spent += SHRINK_BATCH;
@@ -109,16 +111,18 @@ static void shrink_case(const Search *search, Case *chosen)
 {
 	Target *target = search->target;
 	g_autoptr(GPtrArray) mutants = mutants_marked(target, chosen->duty);
-	g_autofree Effect *effects = g_memdup2(chosen->tryout->effects, (target->mutants->len + 1) * sizeof(Effect));
+	g_autofree Effect *effects =
+		g_memdup2(chosen->tryout->effects, (target->mutants->len + 1) * sizeof(Effect));
 
-	chosen->tryout = tryout_shrink(search->explorer, target, chosen->tryout, mutants, keeps_promise,
-				     &(Promise){ target, chosen->duty, effects });
+	chosen->tryout = tryout_shrink(search->explorer, target, chosen->tryout, mutants,
+				       keeps_promise, &(Promise){ target, chosen->duty, effects });
 }
 
 /* Until there is a kill, one is news even where the mutant is already known to break. */
 static bool is_news(const Tryout *tryout, const Effect *done, guint index, bool needs_kill)
 {
-	return (tryout->effects[index] && !done[index]) || (needs_kill && tryout->effects[index] == EFFECT_KILLS);
+	return (tryout->effects[index] && !done[index]) ||
+	       (needs_kill && tryout->effects[index] == EFFECT_KILLS);
 }
 
 static Case *take_case(const Target *target, GPtrArray *tryouts, Effect *done)
@@ -133,9 +137,11 @@ static Case *take_case(const Target *target, GPtrArray *tryouts, Effect *done)
 
 		for (guint i = 0; i < count; i++)
 			news += is_news(tryout, done, i, needs_kill);
-		int worth = news * COST_OF_A_MUTANT - tryout->cost - (tryout_threw(tryout) ? COST_OF_A_MUTANT : 0);
+		int worth = news * COST_OF_A_MUTANT - tryout->cost -
+			    (tryout_threw(tryout) ? COST_OF_A_MUTANT : 0);
 
-		if (news && worth > highest && (!needs_kill || effects_hold_kill(target, tryout->effects))) {
+		if (news && worth > highest &&
+		    (!needs_kill || effects_hold_kill(target, tryout->effects))) {
 			highest = worth;
 			best = t;
 		}
@@ -168,12 +174,14 @@ static void drop_redundant(const Target *target, GPtrArray *cases)
 		bool is_needed = false;
 
 		for (guint i = 0; i < target->mutants->len; i++)
-			is_needed |= chosen->duty[i] && !stand_in(cases, chosen, i, chosen->tryout->effects[i]);
+			is_needed |= chosen->duty[i] &&
+				     !stand_in(cases, chosen, i, chosen->tryout->effects[i]);
 		if (is_needed)
 			continue;
 		for (guint i = 0; i < target->mutants->len; i++)
 			if (chosen->duty[i])
-				stand_in(cases, chosen, i, chosen->tryout->effects[i])->duty[i] = true;
+				stand_in(cases, chosen, i, chosen->tryout->effects[i])->duty[i] =
+					true;
 		g_ptr_array_remove_index(cases, at);
 	}
 }
@@ -181,8 +189,10 @@ static void drop_redundant(const Target *target, GPtrArray *cases)
 static GPtrArray *cover(const Search *search, const GPtrArray *scripts, guint room)
 {
 	const Target *target = search->target;
-	g_autoptr(GPtrArray) tryouts = tryouts_run(search->explorer, target, scripts, target->mutants);
-	g_autofree Effect *done = g_memdup2(search->settled, (target->mutants->len + 1) * sizeof(Effect));
+	g_autoptr(GPtrArray) tryouts =
+		tryouts_run(search->explorer, target, scripts, target->mutants);
+	g_autofree Effect *done =
+		g_memdup2(search->settled, (target->mutants->len + 1) * sizeof(Effect));
 	GPtrArray *cases = g_ptr_array_new_with_free_func((GDestroyNotify)case_free);
 
 	for (Case *chosen; cases->len < room && (chosen = take_case(target, tryouts, done));) {
@@ -197,7 +207,8 @@ static bool guards_boundary(const Target *target, const Case *chosen)
 	for (guint i = 0; i < target->mutants->len; i++) {
 		const Mutant *mutant = target->mutants->pdata[i];
 
-		if (chosen->duty[i] && text_is(mutant->family, "EqualityOperator") && strpbrk(mutant->original, "<>"))
+		if (chosen->duty[i] && text_is(mutant->family, "EqualityOperator") &&
+		    strpbrk(mutant->original, "<>"))
 			return true;
 	}
 	return false;
@@ -211,12 +222,17 @@ static void show_both_sides(const Search *search, GPtrArray *cases, const Case *
 
 	script_step_numbers(target, edge->tryout->script, neighbours);
 	g_ptr_array_set_size(neighbours, (int)MIN(neighbours->len, SHRINK_BATCH));
-	g_autoptr(GPtrArray) tryouts = tryouts_run(search->explorer, target, neighbours, target->mutants);
+	g_autoptr(GPtrArray) tryouts =
+		tryouts_run(search->explorer, target, neighbours, target->mutants);
 
 	array_each (Case, other, cases) {
-		Tryout *across = other == edge ? NULL
-					      : take_best(tryouts, other->tryout->cost + COST_OF_A_MUTANT / 3, keeps_promise,
-							  &(Promise){ target, other->duty, other->tryout->effects });
+		Tryout *across =
+			other == edge
+				? NULL
+				: take_best(tryouts, other->tryout->cost + COST_OF_A_MUTANT / 3,
+					    keeps_promise,
+					    &(Promise){ target, other->duty,
+							other->tryout->effects });
 
 		if (across) {
 			tryout_free(other->tryout);

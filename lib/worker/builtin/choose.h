@@ -24,4 +24,4 @@ typedef bool TryoutTest(const Tryout *tryout, const void *data);
 
 /* The plainest tryout that can be reached from this one, which it adopts, while `holds` does. */
 Tryout *tryout_shrink(Explorer *explorer, Target *target, Tryout *tryout, const GPtrArray *mutants,
-		    TryoutTest *holds, const void *data);
+		      TryoutTest *holds, const void *data);

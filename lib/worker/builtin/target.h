@@ -48,11 +48,5 @@ typedef struct {
 Target *target_new(Module *module, guint index);
 void target_free(Target *target);
 
-/* True if a test that sidecrew wrote earlier has cases for it. */
-bool target_is_recorded(const Target *target);
-
 /* Fill in target->entries and target->siblings. */
 void target_find_entries(Target *target);
-
-/* What its block of cases is called, inside that of its owner. */
-const char *target_title(const Target *target);

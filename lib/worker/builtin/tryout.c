@@ -47,20 +47,23 @@ bool tryout_covers(const Tryout *tryout, const Mutant *mutant)
 const cJSON *tryout_step_view(const Tryout *tryout, guint step)
 {
 	json_each (view, json_get(tryout->seen, "views"))
-		if (text_is(json_str(view, "of"), "step") && json_int(view, "index", 0) == (int)step + 1)
+		if (text_is(json_str(view, "of"), "step") &&
+		    json_int(view, "index", 0) == (int)step + 1)
 			return view;
 	return NULL;
 }
 
 const char *tryout_manner(const Tryout *tryout, guint step)
 {
-	return cJSON_GetStringValue(cJSON_GetArrayItem(json_get(tryout->seen, "steps"), (int)step + 1));
+	return cJSON_GetStringValue(
+		cJSON_GetArrayItem(json_get(tryout->seen, "steps"), (int)step + 1));
 }
 
 bool effects_hold_kill(const Target *target, const Effect *effects)
 {
 	for (guint i = 0; i < target->mutants->len; i++)
-		if (effects[i] == EFFECT_KILLS && !((Mutant *)target->mutants->pdata[i])->whole_body)
+		if (effects[i] == EFFECT_KILLS &&
+		    !((Mutant *)target->mutants->pdata[i])->whole_body)
 			return true;
 	return false;
 }
@@ -102,11 +105,14 @@ static void add_claim(Offer *offer, Claim claim)
 static void offer_parts(Offer *offer, const cJSON *view, const cJSON *shot, int cost)
 {
 	const char *kind = json_str(shot, "kind"), *text = json_str(shot, "text");
-	bool is_steady = !has_number(json_get(offer->tryout->seen, "again.shots"), json_int(shot, "id", 0));
+	bool is_steady =
+		!has_number(json_get(offer->tryout->seen, "again.shots"), json_int(shot, "id", 0));
 
 	if (text_is(kind, "leaf") ? is_sound(offer, shot) && strlen(text) <= MAX_LEAF_CHARS
 				  : text_is(kind, "array") && is_steady)
-		add_claim(offer, (Claim){ view, shot, shot == json_get(view, "shot") && text_is(kind, "leaf"), cost });
+		add_claim(offer,
+			  (Claim){ view, shot,
+				   shot == json_get(view, "shot") && text_is(kind, "leaf"), cost });
 	json_each (child, is_steady ? json_get(shot, "children") : NULL)
 		offer_parts(offer, view, child, cost + 2 + 20 * (json_str(child, "key")[0] == '_'));
 }
@@ -119,9 +125,11 @@ static void offer_view(Offer *offer, const cJSON *view)
 	int step = text_is(of, "step") ? json_int(view, "index", 0) - 1 : -1;
 	int cost = step == (int)script->main ? 0 : step > (int)script->main ? 3 : 8;
 
-	if (text_is(of, "step") && (step < 0 || script->steps[step].kind == STEP_MAKE) && !json_get(view, "error"))
+	if (text_is(of, "step") && (step < 0 || script->steps[step].kind == STEP_MAKE) &&
+	    !json_get(view, "error"))
 		return;
-	if (step >= 0 && script->steps[step].value->after && !*script->steps[step].value->after && !json_get(view, "error"))
+	if (step >= 0 && script->steps[step].value->after && !*script->steps[step].value->after &&
+	    !json_get(view, "error"))
 		return; /* an assignment */
 	if (text_is(of, "held") && !json_true(view, "changed"))
 		cost += 10;
@@ -133,7 +141,8 @@ static void offer_view(Offer *offer, const cJSON *view)
 
 static Offer offer_of(const Tryout *tryout, const Target *target)
 {
-	Offer offer = { tryout, target, g_array_new(false, false, sizeof(Claim)), g_hash_table_new(NULL, NULL) };
+	Offer offer = { tryout, target, g_array_new(false, false, sizeof(Claim)),
+			g_hash_table_new(NULL, NULL) };
 
 	json_each (view, json_get(tryout->seen, "views"))
 		offer_view(&offer, view);
@@ -146,7 +155,8 @@ static const Claim *best_claim(const Offer *offer, const cJSON *mutant, const bo
 	const Claim *best = NULL;
 
 	json_each (id, json_get(mutant, "shots")) {
-		guint place = GPOINTER_TO_UINT(g_hash_table_lookup(offer->by_shot, GINT_TO_POINTER(id->valueint)));
+		guint place = GPOINTER_TO_UINT(
+			g_hash_table_lookup(offer->by_shot, GINT_TO_POINTER(id->valueint)));
 		const Claim *claim = place ? &g_array_index(offer->claims, Claim, place - 1) : NULL;
 
 		if (claim && taken && taken[place - 1])
@@ -170,7 +180,8 @@ static bool is_headline(const Tryout *tryout, const Claim *claim)
 {
 	return json_get(claim->view, "error") ||
 	       (claim->is_whole && claim->view == tryout_step_view(tryout, tryout->script->main) &&
-		!text_is(json_str(claim->shot, "text"), "undefined") && strlen(json_str(claim->shot, "text")) < MAX_WHOLE_CHARS / 3);
+		!text_is(json_str(claim->shot, "text"), "undefined") &&
+		strlen(json_str(claim->shot, "text")) < MAX_WHOLE_CHARS / 3);
 }
 
 /* For a case that only breaks mutants: the claim that says most for least. */
@@ -181,7 +192,8 @@ static guint plainest_claim(const Offer *offer)
 
 	for (guint i = 0; i < offer->claims->len; i++) {
 		const Claim *claim = &g_array_index(offer->claims, Claim, i);
-		int cost = claim->cost + 30 * text_in(json_str(claim->shot, "text"), STRINGS("undefined", "[]"));
+		int cost = claim->cost +
+			   30 * text_in(json_str(claim->shot, "text"), STRINGS("undefined", "[]"));
 
 		if (cost < lowest) {
 			lowest = cost;
@@ -202,7 +214,8 @@ GArray *tryout_claims(const Tryout *tryout, const Target *target, const bool *du
 		taken[i] = is_headline(tryout, first + i);
 	json_each (mutant, json_get(tryout->seen, "mutants")) {
 		int index = index_of_mutant(target, mutant);
-		const Claim *claim = index >= 0 && duty[index] ? best_claim(&offer, mutant, taken) : NULL;
+		const Claim *claim =
+			index >= 0 && duty[index] ? best_claim(&offer, mutant, taken) : NULL;
 
 		if (claim)
 			taken[claim - first] = true;
@@ -224,7 +237,8 @@ static const char *flaw_of(const Tryout *tryout, const Target *target)
 		const char *flaw = json_str(view, "shot.flaw"), *text = json_str(view, "shot.text");
 
 		if (error_is_accident(json_get(view, "error")))
-			return arena_printf(target->arena, "throws %s: %s", json_str(view, "error.name"),
+			return arena_printf(target->arena, "throws %s: %s",
+					    json_str(view, "error.name"),
 					    json_str(view, "error.excerpt"));
 		if (flaw && (text || text_is(flaw, "Invalid Date")))
 			return arena_printf(target->arena, "returns %s", text ? text : flaw);
@@ -241,14 +255,17 @@ static bool is_usable(const Tryout *tryout, const Offer *offer)
 	bool threw = tryout_threw(tryout);
 
 	if (tryout->flaw || !offer->claims->len || json_true(tryout->seen, "stray") ||
-	    tryout_used(tryout, "network") || tryout_used(tryout, "exit") || (again && !text_is(again, "differs")))
+	    tryout_used(tryout, "network") || tryout_used(tryout, "exit") ||
+	    (again && !text_is(again, "differs")))
 		return false;
 	if (threw && (last->kind == STEP_WAIT || !*json_str(ending, "error.excerpt") ||
 		      !is_sound(offer, json_get(ending, "shot"))))
 		return false;
-	/* What a function makes of a wrong argument is no behaviour to record, unless it objects. */
+	/* What a function makes of a wrong argument is no behaviour to record, unless it objects.
+	 */
 	array_each (Value, value, values)
-		if (value->ill_typed && (!threw || tryout->script->count - 1 != tryout->script->main))
+		if (value->ill_typed &&
+		    (!threw || tryout->script->count - 1 != tryout->script->main))
 			return false;
 	return true;
 }
@@ -295,13 +312,15 @@ void tryout_free(Tryout *tryout)
 }
 
 GPtrArray *tryouts_run(Explorer *explorer, const Target *target, const GPtrArray *scripts,
-		      const GPtrArray *mutants)
+		       const GPtrArray *mutants)
 {
-	g_autoptr(cJSON) answers = scripts->len ? explorer_examine(explorer, target, scripts, mutants) : NULL;
+	g_autoptr(cJSON) answers =
+		scripts->len ? explorer_examine(explorer, target, scripts, mutants) : NULL;
 	GPtrArray *tryouts = g_ptr_array_new_with_free_func((GDestroyNotify)tryout_free);
 
 	array_each (Script, script, scripts)
 		if (json_first(answers))
-			g_ptr_array_add(tryouts, tryout_new(target, script, cJSON_DetachItemFromArray(answers, 0)));
+			g_ptr_array_add(tryouts, tryout_new(target, script,
+							    cJSON_DetachItemFromArray(answers, 0)));
 	return tryouts;
 }

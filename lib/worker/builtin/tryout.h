@@ -27,7 +27,7 @@ typedef struct {
 
 /* Run scripts against some of the target's Mutants. The list owns its Tryouts; it may be short. */
 GPtrArray *tryouts_run(Explorer *explorer, const Target *target, const GPtrArray *scripts,
-		      const GPtrArray *mutants);
+		       const GPtrArray *mutants);
 
 void tryout_free(Tryout *tryout);
 
@@ -44,5 +44,6 @@ bool tryout_threw(const Tryout *tryout);
 bool tryout_used(const Tryout *tryout, const char *what);
 bool tryout_covers(const Tryout *tryout, const Mutant *mutant);
 
-/* The few Claims that catch the mutants marked in `duty`. Never empty for a usable tryout with an effect. */
+/* The few Claims that catch the mutants marked in `duty`. Never empty for a usable tryout with an
+ * effect. */
 GArray *tryout_claims(const Tryout *tryout, const Target *target, const bool *duty);

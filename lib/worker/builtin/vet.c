@@ -15,7 +15,8 @@ static const Round conditions[] = {
 	{ .zone = "America/St_Johns", .locale = "tr-TR" },
 };
 
-static void note_fault(GPtrArray *faults, const GPtrArray *drafts, const Draft *draft, const char *what, const char *cause)
+static void note_fault(GPtrArray *faults, const GPtrArray *drafts, const Draft *draft,
+		       const char *what, const char *cause)
 {
 	g_autofree char *line = text_one_line(cause, MAX_CAUSE_CHARS);
 	guint index;
@@ -37,10 +38,12 @@ static const char **find_errors(const GPtrArray *drafts, cJSON **answer)
 	json_each (error, json_get(*answer, "errors")) {
 		guint after = 0;
 
-		while (after < drafts->len && g_array_index(first_lines, int, after) <= json_int(error, "line", 0))
+		while (after < drafts->len &&
+		       g_array_index(first_lines, int, after) <= json_int(error, "line", 0))
 			after++;
 		/* The test functions may be declared where only the gate's config looks. */
-		if (after && !errors[after - 1] && !g_str_has_prefix(json_str(error, "message"), "Cannot find name"))
+		if (after && !errors[after - 1] &&
+		    !g_str_has_prefix(json_str(error, "message"), "Cannot find name"))
 			errors[after - 1] = json_str(error, "message");
 	}
 	return errors;
@@ -58,7 +61,9 @@ static void check_types(const GPtrArray *drafts, GPtrArray *faults)
 		for (guint i = doubtful->len; i-- > 0;) {
 			Draft *draft = doubtful->pdata[i];
 			Tryout *tryout = draft->chosen->tryout;
-			const Script *cast = errors[i] && check < MAX_CHECKS ? script_cast(draft->target, tryout->script) : NULL;
+			const Script *cast = errors[i] && check < MAX_CHECKS
+						     ? script_cast(draft->target, tryout->script)
+						     : NULL;
 
 			if (errors[i])
 				g_debug("%s: %s", draft->target->function->name, errors[i]);
@@ -104,14 +109,16 @@ static bool rehearse(Explorer *explorer, Round round, const GPtrArray *drafts, G
 		set_code(test, "after", draft->cleanup);
 		draft_write(draft, draft->target->module->style.typescript);
 		g_ptr_array_add(order, draft);
-		has_dates |= strstr(json_str(test, "body"), "Date") || strstr(source, "Date") || strstr(source, "ocale");
+		has_dates |= strstr(json_str(test, "body"), "Date") || strstr(source, "Date") ||
+			     strstr(source, "ocale");
 	}
 	g_autoptr(cJSON) failures = explorer_rehearse(explorer, round, tests);
 	guint at = 0;
 
 	json_each (failure, failures) {
 		if (cJSON_IsString(failure))
-			note_fault(faults, drafts, order->pdata[at], "did not repeat", failure->valuestring);
+			note_fault(faults, drafts, order->pdata[at], "did not repeat",
+				   failure->valuestring);
 		at++;
 	}
 	return has_dates;

@@ -3,7 +3,8 @@
 #include "base/text.h"
 
 enum {
-	MAX_FILLER_CHARS = 30
+	MAX_FILLER_CHARS = 30,
+	MAX_PROPERTIES = 2, /* more are matched as one object */
 };
 
 typedef struct {
@@ -42,7 +43,20 @@ const char *comparison_for(const Dialect *dialect, const cJSON *shot)
 
 static void add(Asserter *asserter, const char *pattern, const char *actual, const char *expected)
 {
-	g_ptr_array_add(asserter->statements, (void *)phrase(asserter->arena, pattern, STRINGS(actual, expected)));
+	g_ptr_array_add(asserter->statements,
+			(void *)phrase(asserter->arena, pattern, STRINGS(actual, expected)));
+}
+
+static void assert_whole(Asserter *asserter, const cJSON *shot, const char *actual)
+{
+	const Dialect *dialect = asserter->dialect;
+	const char *text = json_str(shot, "text");
+
+	add(asserter,
+	    text_is(text, "undefined") ? dialect->is_undefined
+	    : text_is(text, "null")    ? dialect->is_null
+				       : comparison_for(dialect, shot),
+	    actual, text);
 }
 
 /* An array must be given in full, so the items that do not matter need something in their place. */
@@ -69,7 +83,8 @@ static const char *partial_text(const Asserter *asserter, const cJSON *shot)
 			continue;
 		g_string_append(items, items->len ? ", " : "");
 		if (!is_array)
-			g_string_append_printf(items, "%s: ", key_text(asserter->arena, json_str(child, "key")));
+			g_string_append_printf(
+				items, "%s: ", key_text(asserter->arena, json_str(child, "key")));
 		g_string_append(items, matters ? partial_text(asserter, child) : filler(child));
 	}
 	return arena_printf(asserter->arena, is_array ? "[%s]" : "{ %s }", items->str);
@@ -80,14 +95,16 @@ static void assert_each_part(Asserter *asserter, const cJSON *shot, const char *
 	bool is_array = text_is(json_str(shot, "kind"), "array");
 
 	if (claim_on(asserter->draft, shot) && is_array)
-		add(asserter, asserter->dialect->is, arena_printf(asserter->arena, "%s.length", actual),
+		add(asserter, asserter->dialect->is,
+		    arena_printf(asserter->arena, "%s.length", actual),
 		    number_text(asserter->arena, json_count(shot, "children")));
 	else if (claim_on(asserter->draft, shot))
-		add(asserter, comparison_for(asserter->dialect, shot), actual, json_str(shot, "text"));
+		assert_whole(asserter, shot, actual);
 	json_each (child, json_get(shot, "children"))
-		assert_each_part(asserter, child,
-				 arena_printf(asserter->arena, "%s%s", actual,
-					      member_text(asserter->arena, json_str(child, "key"))));
+		assert_each_part(
+			asserter, child,
+			arena_printf(asserter->arena, "%s%s", actual,
+				     member_text(asserter->arena, json_str(child, "key"))));
 }
 
 static void assert_value(Asserter *asserter, const cJSON *shot, const char *actual)
@@ -98,12 +115,15 @@ static void assert_value(Asserter *asserter, const cJSON *shot, const char *actu
 	json_each (child, json_get(shot, "children"))
 		only_length &= !leads_to_claim(asserter->draft, child);
 	if (claim && claim->is_whole)
-		add(asserter, comparison_for(asserter->dialect, shot), actual, json_str(shot, "text"));
+		assert_whole(asserter, shot, actual);
 	else if (!asserter->dialect->matches)
 		assert_each_part(asserter, shot,
-				 g_str_has_prefix(actual, "await ") ? arena_printf(asserter->arena, "(%s)", actual) : actual);
+				 g_str_has_prefix(actual, "await ")
+					 ? arena_printf(asserter->arena, "(%s)", actual)
+					 : actual);
 	else if (only_length)
-		add(asserter, "expect(%1).toHaveLength(%2)", actual, number_text(asserter->arena, json_count(shot, "children")));
+		add(asserter, "expect(%1).toHaveLength(%2)", actual,
+		    number_text(asserter->arena, json_count(shot, "children")));
 	else
 		add(asserter, asserter->dialect->matches, actual, partial_text(asserter, shot));
 }
@@ -112,32 +132,59 @@ static void assert_calls(Asserter *asserter, const cJSON *calls, const char *spy
 {
 	const Dialect *dialect = asserter->dialect;
 	const Claim *claim = claim_on(asserter->draft, calls);
-	const char *arguments = claim && claim->is_whole ? json_str(json_first(json_get(calls, "children")), "text") : NULL;
+	const char *arguments = claim && claim->is_whole
+					? json_str(json_first(json_get(calls, "children")), "text")
+					: NULL;
 	int count = json_count(calls, "children");
 	bool only_count = claim != NULL;
 
 	json_each (call, json_get(calls, "children"))
-		only_count &= claim && claim->is_whole ? !json_count(call, "children") : !leads_to_claim(asserter->draft, call);
+		only_count &= claim && claim->is_whole ? !json_count(call, "children")
+						       : !leads_to_claim(asserter->draft, call);
 	if (!only_count && !(count == 1 && arguments && dialect->called_with)) {
-		assert_value(asserter, calls, phrase(asserter->arena, dialect->calls, STRINGS(spy)));
+		assert_value(asserter, calls,
+			     phrase(asserter->arena, dialect->calls, STRINGS(spy)));
 		return;
 	}
-	add(asserter, dialect->called_times, spy, number_text(asserter->arena, count));
+	add(asserter, count ? dialect->called_times : dialect->not_called, spy,
+	    number_text(asserter->arena, count));
 	if (!only_count)
 		add(asserter, dialect->called_with, spy,
-		    arena_printf(asserter->arena, "%.*s", (int)strlen(arguments) - 2, arguments + 1));
+		    arena_printf(asserter->arena, "%.*s", (int)strlen(arguments) - 2,
+				 arguments + 1));
+}
+
+/* True if all that is claimed of an instance is a few of its declared properties. */
+static bool claims_properties(const Draft *draft, const cJSON *shot)
+{
+	Type *type = draft->chosen->tryout->script->entry->receiver;
+	int count = 0;
+
+	json_each (child, json_get(shot, "children")) {
+		const Field *field = type ? type_field(type, json_str(child, "key")) : NULL;
+
+		if (!leads_to_claim(draft, child))
+			continue;
+		if (!field || field->hidden || !text_is(json_str(child, "kind"), "leaf"))
+			return false;
+		count++;
+	}
+	return !claim_on(draft, shot) && count <= MAX_PROPERTIES;
 }
 
 GPtrArray *assertions_of(const Draft *draft, const cJSON *view, const char *actual)
 {
 	Target *target = draft->target;
-	Asserter asserter = { draft, target->arena, dialect_of(&target->module->style), arena_list(target->arena) };
+	Asserter asserter = { draft, target->arena, dialect_of(&target->module->style),
+			      arena_list(target->arena) };
 	const cJSON *shot = json_get(view, "shot");
 
 	if (!leads_to_claim(draft, shot))
 		return asserter.statements;
 	if (text_in(json_str(view, "of"), STRINGS("calls", "ambient")))
 		assert_calls(&asserter, shot, actual);
+	else if (text_is(json_str(view, "of"), "subject") && claims_properties(draft, shot))
+		assert_each_part(&asserter, shot, actual);
 	else
 		assert_value(&asserter, shot, actual);
 	return asserter.statements;

@@ -5,11 +5,12 @@
 #define EXPECT_DIALECT(TOOLS)                                                                      \
 	.expect = "expect", .tools = TOOLS, .is = "expect(%1).toBe(%2)",                           \
 	.equals = "expect(%1).toStrictEqual(%2)", .equals_loosely = "expect(%1).toEqual(%2)",      \
+	.is_undefined = "expect(%1).toBeUndefined()", .is_null = "expect(%1).toBeNull()",          \
+	.has_tables = true, .not_called = "expect(%1).not.toHaveBeenCalled()",                     \
 	.matches = "expect(%1).toMatchObject(%2)", .throws = "expect(() => %1).toThrow(%2)",       \
 	.rejects = "await expect(%1).rejects.toThrow(%2)",                                         \
 	.called_times = "expect(%1).toHaveBeenCalledTimes(%2)", .calls = "%1.mock.calls",          \
-	.spy = TOOLS ".fn(%1)",                                                                    \
-	.stand_in = TOOLS ".spyOn(%1, %2).mockReturnValue(undefined%3)",                           \
+	.spy = TOOLS ".fn(%1)", .stand_in = TOOLS ".spyOn(%1, %2).mockReturnValue(undefined%3)",   \
 	.silence = TOOLS ".spyOn(%1, %2).mockImplementation(() => undefined)",                     \
 	.fix_random = TOOLS ".spyOn(Math, \"random\").mockReturnValue(%1)",                        \
 	.fix_timers = TOOLS ".useFakeTimers()", .fix_clock = TOOLS ".useFakeTimers({ now: %1 })",  \
@@ -26,12 +27,15 @@
 static const Dialect vitest = {
 	EXPECT_DIALECT("vi"),
 	.called_with = CALLED_WITH,
-	.loader = "load: (path) => import(/* @vite-ignore */ path), forget: () => vi.resetModules()",
+	.loader =
+		"load: (path) => import(/* @vite-ignore */ path), forget: () => vi.resetModules()",
 };
 
-static const Dialect jest = { EXPECT_DIALECT("jest"), .called_with = CALLED_WITH, .loader = JEST_LOADER };
+static const Dialect jest = { EXPECT_DIALECT("jest"), .called_with = CALLED_WITH,
+			      .loader = JEST_LOADER };
 
-/* Its own types hold toHaveBeenCalledWith to the parameters that a stub declares, which are none. */
+/* Its own types hold toHaveBeenCalledWith to the parameters that a stub declares, which are none.
+ */
 static const Dialect typed_jest = { EXPECT_DIALECT("jest"), .loader = JEST_LOADER };
 
 static const Dialect node = {
@@ -40,6 +44,9 @@ static const Dialect node = {
 	.loader = "load: (path) => (typeof require === 'function' ? require(path) : import(path)), "
 		  "forget: () => {}",
 	.is = "assert.equal(%1, %2)",
+	.is_undefined = "assert.equal(%1, undefined)",
+	.is_null = "assert.equal(%1, null)",
+	.not_called = "assert.equal(%1.mock.callCount(), 0)",
 	.equals = "assert.deepEqual(%1, %2)",
 	.equals_loosely = "assert.deepEqual(structuredClone(%1), %2)",
 	.throws = "assert.throws(() => %1, { message: %2 })",
@@ -83,7 +90,9 @@ const char *phrase(Arena *arena, const char *pattern, const char *const *parts)
 const char *step_text(Arena *arena, const Step *step, const char *subject, const char *result,
 		      const Rendering *rendering)
 {
-	const char *base = step->kind == STEP_ON_SUBJECT ? subject : step->kind == STEP_ON_RESULT ? result : "";
+	const char *base = step->kind == STEP_ON_SUBJECT  ? subject
+			   : step->kind == STEP_ON_RESULT ? result
+							  : "";
 
 	return arena_printf(arena, "%s%s", base, value_definition(arena, step->value, rendering));
 }
@@ -102,35 +111,42 @@ bool error_is_accident(const cJSON *error)
 
 	if (!error)
 		return false;
-	if (text_in(name, STRINGS("ReferenceError", "URIError", "InvalidCharacterError", "DataCloneError")) ||
-	    g_str_has_prefix(code, "ERR_INVALID") || text_in(code, STRINGS("ERR_OUT_OF_RANGE", "ENOENT", "EISDIR", "EROFS", "EACCES")))
+	if (text_in(name, STRINGS("ReferenceError", "URIError", "InvalidCharacterError",
+				  "DataCloneError")) ||
+	    g_str_has_prefix(code, "ERR_INVALID") ||
+	    text_in(code, STRINGS("ERR_OUT_OF_RANGE", "ENOENT", "EISDIR", "EROFS", "EACCES")))
 		return true;
 	return text_in(name, STRINGS("TypeError", "RangeError", "SyntaxError")) &&
 	       holds_any(json_str(error, "excerpt"),
 			 STRINGS("Cannot read propert", "Cannot set propert", "Cannot destructure",
 				 "Cannot convert", "Cannot use 'in'", "Cannot create property",
 				 "Cannot assign to", "Cannot mix BigInt", "Cannot define property",
-				 "Cannot add property", "cannot be converted to", "is not a function",
-				 "is not iterable", "is not async iterable", "is not a constructor",
-				 "is not an object", "is not callable", "called on ", "Reduce of empty",
-				 "Invalid array length", "Invalid string length", "Invalid time value",
+				 "Cannot add property", "cannot be converted to",
+				 "is not a function", "is not iterable", "is not async iterable",
+				 "is not a constructor", "is not an object", "is not callable",
+				 "called on ", "Reduce of empty", "Invalid array length",
+				 "Invalid string length", "Invalid time value",
 				 "Invalid count value", "Invalid typed array", "Invalid code point",
 				 "Invalid regular expression", "Invalid value used", "Invalid URL",
-				 "Maximum call stack", "outside the bounds", "JSON", "Division by zero",
-				 "digits argument", "radix must", "Right-hand side", "Failed to ",
-				 "Property description", "Object prototype may", "Iterator value",
-				 "Incorrect locale", "Invalid time zone", "Invalid currency", "too many timers"));
+				 "Maximum call stack", "outside the bounds", "JSON",
+				 "Division by zero", "digits argument", "radix must",
+				 "Right-hand side", "Failed to ", "Property description",
+				 "Object prototype may", "Iterator value", "Incorrect locale",
+				 "Invalid time zone", "Invalid currency", "too many timers"));
 }
 
 bool error_is_environment(const cJSON *error)
 {
 	return error && (!text_is(json_str(error, "name"), "TypeError") ||
-			 !holds_any(json_str(error, "excerpt"), STRINGS("Cannot read propert", "Cannot set propert", "Cannot destructure", "Reduce of empty")));
+			 !holds_any(json_str(error, "excerpt"),
+				    STRINGS("Cannot read propert", "Cannot set propert",
+					    "Cannot destructure", "Reduce of empty")));
 }
 
 bool text_shows_accident(const char *text, const Hints *hints)
 {
-	const char *const *marks = STRINGS("NaN", "undefined", "[object Object]", "Invalid Date", "=>");
+	const char *const *marks =
+		STRINGS("NaN", "undefined", "[object Object]", "Invalid Date", "=>");
 
 	for (; text && *text == '"' && *marks; marks++) {
 		bool is_meant = false;
@@ -152,7 +168,8 @@ int text_untidiness(const char *text)
 		cost += strspn(at + 1, "0123456789") > 6 ? 12 : 0;
 	if (holds_any(text, STRINGS("Infinity", "\\u")))
 		cost += 12;
-	if (text && strstr(text, "new Date(") && !strstr(text, "new Date(20") && !strstr(text, "new Date(\"20"))
+	if (text && strstr(text, "new Date(") && !strstr(text, "new Date(20") &&
+	    !strstr(text, "new Date(\"20"))
 		cost += 30;
 	return cost + (text ? (int)strlen(text) / 16 : 0);
 }

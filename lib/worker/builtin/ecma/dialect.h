@@ -12,9 +12,11 @@ typedef struct {
 	const char *expect, *tools; /* the names to import */
 	const char *loader;         /* `load` and `forget`, for the explorer */
 	const char *is, *equals, *equals_loosely;
+	const char *is_undefined, *is_null;
+	bool has_tables;     /* it.each */
 	const char *matches; /* part of an object; NULL if the framework has no such thing */
 	const char *throws, *rejects;
-	const char *called_times, *called_with, *calls; /* called_with may be NULL */
+	const char *not_called, *called_times, *called_with, *calls; /* called_with may be NULL */
 	const char *spy, *stand_in, *silence, *fix_random;
 	const char *fix_timers, *fix_clock, *wait, *wait_async, *run_timers;
 	const char *restore_timers, *restore_mocks, *clear_mocks;
@@ -31,7 +33,8 @@ const char *step_text(Arena *arena, const Step *step, const char *subject, const
 /* True for an error, which may be NULL, that the engine raised and nobody meant. */
 bool error_is_accident(const cJSON *error);
 
-/* True for one that comes of the surroundings, or of the test's own making, and not of the input. */
+/* True for one that comes of the surroundings, or of the test's own making, and not of the input.
+ */
 bool error_is_environment(const cJSON *error);
 
 /* True if source text, which may be NULL, holds a string such as "NaN" that the code does not. */

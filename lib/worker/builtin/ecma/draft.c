@@ -42,7 +42,8 @@ static void end_paragraph(Writer *writer)
 static const char *fresh_name(Writer *writer, const char *wish, const char *fallback)
 {
 	const Module *module = writer->draft->target->module;
-	const char *base = wish && !name_is_reserved(wish) && !module_imported(module, wish) ? wish : fallback;
+	const char *base =
+		wish && !name_is_reserved(wish) && !module_imported(module, wish) ? wish : fallback;
 	const char *name = base;
 
 	for (int n = 2; list_has_text(writer->taken, name) || module_imported(module, name); n++)
@@ -59,7 +60,9 @@ static const char *instance_name(Writer *writer, const char *class_name)
 	for (const char *at = class_name; at && *at; at++)
 		if (at > class_name && g_ascii_isupper(*at) && g_ascii_islower(at[1]))
 			word = at;
-	return fresh_name(writer, word ? arena_keep(writer->arena, g_ascii_strdown(word, -1)) : NULL, "instance");
+	return fresh_name(writer,
+			  word ? arena_keep(writer->arena, g_ascii_strdown(word, -1)) : NULL,
+			  "instance");
 }
 
 static bool is_claimed(const Writer *writer, const cJSON *view)
@@ -83,7 +86,9 @@ static const char *name_of(const Value *value, const void *data)
 	const Writer *writer = data;
 	guint index;
 
-	return g_ptr_array_find(writer->holdings, value, &index) ? writer->draft->names->pdata[index] : NULL;
+	return g_ptr_array_find(writer->holdings, value, &index)
+		       ? writer->draft->names->pdata[index]
+		       : NULL;
 }
 
 static const char *name_holding(Writer *writer, guint index)
@@ -92,8 +97,8 @@ static const char *name_holding(Writer *writer, guint index)
 	GPtrArray *names = writer->draft->names;
 
 	if (!names->pdata[index])
-		names->pdata[index] = (void *)fresh_name(writer, value->name,
-							 value->kind == VALUE_FUNCTION ? "callback" : "input");
+		names->pdata[index] = (void *)fresh_name(
+			writer, value->name, value->kind == VALUE_FUNCTION ? "callback" : "input");
 	return names->pdata[index];
 }
 
@@ -101,7 +106,9 @@ static const char *name_holding(Writer *writer, guint index)
 static const char *resolve_held(const char *name, void *data)
 {
 	Writer *writer = data;
-	guint index = g_str_has_prefix(name, "$held") ? (guint)g_ascii_strtoull(name + strlen("$held"), NULL, 10) : G_MAXUINT;
+	guint index = g_str_has_prefix(name, "$held")
+			      ? (guint)g_ascii_strtoull(name + strlen("$held"), NULL, 10)
+			      : G_MAXUINT;
 
 	return index < writer->holdings->len ? name_holding(writer, index) : NULL;
 }
@@ -111,7 +118,8 @@ static GPtrArray *assertions_on(Writer *writer, const cJSON *view, const char *a
 	GPtrArray *statements = assertions_of(writer->draft, view, actual);
 
 	for (guint i = 0; i < statements->len; i++)
-		statements->pdata[i] = (void *)code_rename(writer->arena, statements->pdata[i], resolve_held, writer);
+		statements->pdata[i] = (void *)code_rename(writer->arena, statements->pdata[i],
+							   resolve_held, writer);
 	return statements;
 }
 
@@ -147,18 +155,22 @@ static void fix_surroundings(Writer *writer)
 
 	if (reads_clock || tryout_used(writer->tryout, "timers")) {
 		say_phrase(writer, reads_clock ? dialect->fix_clock : dialect->fix_timers,
-			   STRINGS(writer->script->utc ? "new Date(\"" FIXED_TIME "Z\")" : FIXED_LOCAL_DATE));
+			   STRINGS(writer->script->utc ? "new Date(\"" FIXED_TIME "Z\")"
+						       : FIXED_LOCAL_DATE));
 		list_add_text(cleanup, dialect->restore_timers);
 	}
 	if (tryout_used(writer->tryout, "random")) {
-		say_phrase(writer, dialect->fix_random, STRINGS(number_text(writer->arena, writer->script->random)));
+		say_phrase(writer, dialect->fix_random,
+			   STRINGS(number_text(writer->arena, writer->script->random)));
 		list_add_text(cleanup, dialect->restore_mocks);
 	}
 	if (writer->draft->target->uses_storage) {
 		const char *text = writer->draft->target->function->source->text;
 
-		list_add_text(cleanup, strstr(text, "localStorage") ? "localStorage.clear()" : NULL);
-		list_add_text(cleanup, strstr(text, "sessionStorage") ? "sessionStorage.clear()" : NULL);
+		list_add_text(cleanup,
+			      strstr(text, "localStorage") ? "localStorage.clear()" : NULL);
+		list_add_text(cleanup,
+			      strstr(text, "sessionStorage") ? "sessionStorage.clear()" : NULL);
 	}
 }
 
@@ -167,10 +179,12 @@ static const char *stand_in(Writer *writer, const cJSON *view)
 {
 	const Ambient *ambient = writer->draft->target->ambient->pdata[json_int(view, "index", 0)];
 	bool is_console = text_is(ambient->owner, "console");
-	const char *name = is_claimed(writer, view) ? fresh_name(writer, ambient->member, "spy") : NULL;
-	const char *spy = phrase(writer->arena, is_console ? writer->dialect->silence : writer->dialect->stand_in,
-				 STRINGS(ambient->owner, string_text(writer->arena, ambient->member),
-					 writer->rendering.casts ? " as never" : ""));
+	const char *name =
+		is_claimed(writer, view) ? fresh_name(writer, ambient->member, "spy") : NULL;
+	const char *spy = phrase(
+		writer->arena, is_console ? writer->dialect->silence : writer->dialect->stand_in,
+		STRINGS(ambient->owner, string_text(writer->arena, ambient->member),
+			writer->rendering.casts ? " as never" : ""));
 
 	if (!name && !json_count(view, "shot.children"))
 		return NULL;
@@ -192,19 +206,21 @@ static void declare_holdings(Writer *writer)
 		if (is_claimed(writer, find_view(writer, STRINGS("calls"), i)))
 			text = phrase(writer->arena, writer->dialect->spy, STRINGS(text));
 		if (name)
-			say(writer, arena_printf(writer->arena, "const %s%s = %s", name, needs_type ? ": never[]" : "", text));
+			say(writer, arena_printf(writer->arena, "const %s%s = %s", name,
+						 needs_type ? ": never[]" : "", text));
 	}
 }
 
 static const char *step_expression(Writer *writer, guint index)
 {
-	const char *text = step_text(writer->arena, &writer->script->steps[index], writer->draft->subject,
-				     writer->result, &writer->rendering);
+	const char *text = step_text(writer->arena, &writer->script->steps[index],
+				     writer->draft->subject, writer->result, &writer->rendering);
 
 	if (text_is(tryout_manner(writer->tryout, index), "drained"))
 		return arena_printf(writer->arena, "Array.from(%s)", text);
 	if (text_is(tryout_manner(writer->tryout, index), "timed"))
-		return arena_printf(writer->arena, "Promise.all([%s, %s])", text, writer->dialect->run_timers);
+		return arena_printf(writer->arena, "Promise.all([%s, %s])", text,
+				    writer->dialect->run_timers);
 	return text;
 }
 
@@ -216,16 +232,19 @@ static bool uses_result(const Script *script)
 	return false;
 }
 
-/* `const result = ...`, for a step that is looked at more than once or is too long to read inline. */
+/* `const result = ...`, for a step that is looked at more than once or is too long to read inline.
+ */
 static const char *bind_step(Writer *writer, guint index, const char *expression)
 {
 	const Script *script = writer->script;
 	bool is_new = index == script->main && script->entry->kind == ENTRY_NEW;
-	const char *name = is_new ? instance_name(writer, script->entry->name)
-				  : fresh_name(writer, NULL, index == script->main ? "result" : "value");
+	const char *name =
+		is_new ? instance_name(writer, script->entry->name)
+		       : fresh_name(writer, NULL, index == script->main ? "result" : "value");
 	bool is_timed = text_is(tryout_manner(writer->tryout, index), "timed");
 
-	say(writer, arena_printf(writer->arena, is_timed ? "const [%s] = %s" : "const %s = %s", name, expression));
+	say(writer, arena_printf(writer->arena, is_timed ? "const [%s] = %s" : "const %s = %s",
+				 name, expression));
 	end_paragraph(writer);
 	if (index == script->main)
 		writer->result = name;
@@ -245,12 +264,15 @@ static void write_step(Writer *writer, guint index)
 		say_phrase(writer, is_awaited ? writer->dialect->rejects : writer->dialect->throws,
 			   STRINGS(call, json_str(view, "shot.text")));
 	else if ((index == writer->script->main && uses_result(writer->script)) || assertions > 1 ||
-		 (assertions && (text_is(manner, "timed") || strlen(expression) > MAX_INLINE_CHARS)))
+		 (assertions &&
+		  (text_is(manner, "timed") || strlen(expression) > MAX_INLINE_CHARS)))
 		say_assertions(writer, view, bind_step(writer, index, expression));
 	else if (assertions)
 		say_assertions(writer, view, expression);
 	else
-		say(writer, text_is(manner, "detached") ? arena_printf(writer->arena, "void %s", call) : expression);
+		say(writer, text_is(manner, "detached")
+				    ? arena_printf(writer->arena, "void %s", call)
+				    : expression);
 }
 
 static void write_steps(Writer *writer)
@@ -262,14 +284,20 @@ static void write_steps(Writer *writer)
 		const Step *step = &script->steps[i];
 
 		if (step->kind == STEP_WAIT) {
-			say_phrase(writer, has_promises ? writer->dialect->wait_async : writer->dialect->wait,
+			say_phrase(writer,
+				   has_promises ? writer->dialect->wait_async
+						: writer->dialect->wait,
 				   STRINGS(number_text(writer->arena, step->value->number)));
 			continue;
 		}
-		has_promises |= !text_in(tryout_manner(writer->tryout, i), STRINGS("plain", "drained"));
+		has_promises |=
+			!text_in(tryout_manner(writer->tryout, i), STRINGS("plain", "drained"));
 		if (step->kind == STEP_MAKE) {
-			writer->draft->subject = instance_name(writer, script->entry->receiver->name);
-			say(writer, arena_printf(writer->arena, "const %s = %s", writer->draft->subject, step_expression(writer, i)));
+			writer->draft->subject =
+				instance_name(writer, script->entry->receiver->name);
+			say(writer,
+			    arena_printf(writer->arena, "const %s = %s", writer->draft->subject,
+					 step_expression(writer, i)));
 			continue;
 		}
 		if (i == script->main)
@@ -284,8 +312,15 @@ void draft_write(Draft *draft, bool typed)
 	const Tryout *tryout = draft->chosen->tryout;
 	g_autoptr(GPtrArray) holdings = script_holdings(tryout->script);
 	g_autoptr(GHashTable) spies = g_hash_table_new(NULL, NULL);
-	Writer writer = { draft, target->arena, tryout, tryout->script, dialect_of(&target->module->style),
-			  holdings, arena_list(target->arena), { tryout->script->utc, typed, name_of, &writer }, NULL };
+	Writer writer = { draft,
+			  target->arena,
+			  tryout,
+			  tryout->script,
+			  dialect_of(&target->module->style),
+			  holdings,
+			  arena_list(target->arena),
+			  { tryout->script->utc, typed, name_of, &writer },
+			  NULL };
 
 	draft->statements = arena_list(target->arena);
 	draft->cleanup = arena_list(target->arena);
@@ -304,12 +339,14 @@ void draft_write(Draft *draft, bool typed)
 
 		if (text_is(of, "step") || !is_claimed(&writer, view))
 			continue;
-		if (!g_str_has_prefix(draft->statements->pdata[draft->statements->len - 1], writer.dialect->expect))
+		if (!g_str_has_prefix(draft->statements->pdata[draft->statements->len - 1],
+				      writer.dialect->expect))
 			end_paragraph(&writer);
 		say_assertions(&writer, view,
-			       text_is(of, "subject")   ? draft->subject
-			       : text_is(of, "ambient") ? g_hash_table_lookup(spies, view)
-							: draft->names->pdata[json_int(view, "index", 0)]);
+			       text_is(of, "subject") ? draft->subject
+			       : text_is(of, "ambient")
+				       ? g_hash_table_lookup(spies, view)
+				       : draft->names->pdata[json_int(view, "index", 0)]);
 	}
 }
 
@@ -317,7 +354,8 @@ Draft *draft_new(Target *target, Case *chosen)
 {
 	Draft *draft = g_new(Draft, 1);
 
-	*draft = (Draft){ target, chosen, .claims = tryout_claims(chosen->tryout, target, chosen->duty) };
+	*draft = (Draft){ target, chosen,
+			  .claims = tryout_claims(chosen->tryout, target, chosen->duty) };
 	draft_write(draft, target->module->style.typescript);
 	return draft;
 }

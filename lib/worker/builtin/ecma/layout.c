@@ -90,72 +90,175 @@ void layout_line(GString *out, const Style *style, int depth, const char *code)
 	g_string_append_c(out, '\n');
 }
 
-static bool fits(const Style *style, int depth, const char *code)
+static long room_at(const Style *style, int depth)
 {
 	size_t indent = style->indent[0] == '\t' ? TAB_WIDTH : strlen(style->indent);
 
-	return depth * (long)indent + g_utf8_strlen(code, -1) <= WIDTH;
+	return WIDTH - depth * (long)indent;
+}
+
+/* A block's statements stand on lines of their own, however short. */
+static bool holds_block(const char *start, const char *end)
+{
+	for (const char *at = start; at < end; at = *at == '"' ? skip_item(at) : at + 1)
+		if (g_str_has_prefix(at, "; }"))
+			return true;
+	return false;
+}
+
+static bool fits(const Style *style, int depth, const char *start, const char *end)
+{
+	return g_utf8_strlen(start, end - start) <= room_at(style, depth) &&
+	       !holds_block(start, end);
 }
 
 /* Brackets whose contents are a list: not those round an expression, an index or parameters. */
 static bool holds_list(const char *code, Group group)
 {
-	bool follows_value = group.open > code && (is_name_char(group.open[-1]) || strchr(")].", group.open[-1]));
+	bool follows_value = group.open > code &&
+			     (is_name_char(group.open[-1]) || strchr(")].", group.open[-1]));
 
 	return *group.open == '{' || (*group.open == '(') == follows_value;
 }
 
-static Group widest_group(const char *start, const char *end)
+/* The first brackets from `at` on that hold enough to be worth breaking; `open` is NULL if none do.
+ */
+static Group next_group(const char *at, const char *end)
 {
-	Group widest = { start, start };
-
-	for (const char *at = start; at < end; at = skip_item(at))
-		if (strchr("([{", *at) && skip_item(at) - 1 - at >= widest.close - widest.open)
-			widest = (Group){ at, skip_item(at) - 1 };
-	return widest;
+	for (; at < end; at = skip_item(at))
+		if (strchr("([{", *at) && skip_item(at) - 1 - at >= MIN_BROKEN_CHARS)
+			return (Group){ at, skip_item(at) - 1 };
+	return (Group){ 0 };
 }
 
-/* Where to break: an object or array that ends a call's arguments stays against the brackets. */
+/* As Prettier chooses: the first group that cannot stay whole up to the next chance to break. */
+static Group first_overflow(const Style *style, int depth, const char *code, const char *start,
+			    const char *end)
+{
+	Group group = next_group(start, end);
+
+	while (group.open) {
+		Group next = next_group(group.close + 1, end);
+
+		if (!next.open || !fits(style, depth, code, next.open + 1))
+			break;
+		group = next;
+	}
+	return group;
+}
+
+/* An object, array or block that ends a call's arguments, unless the one before is of its kind. */
+static Group hugged_group(const char *code, Group call)
+{
+	Group last = { 0 };
+	char previous = 0, current = call.open[1];
+
+	for (const char *at = call.open + 1; at < call.close; at = skip_item(at)) {
+		if (*at == ',') {
+			previous = current;
+			current = at[2];
+		}
+		if (strchr("([{", *at) && skip_item(at) == call.close)
+			last = (Group){ at, call.close - 1 };
+	}
+	if (!last.open || last.close - last.open < MIN_BROKEN_CHARS ||
+	    (*last.open == '(' && holds_list(code, last)) ||
+	    (previous == current && strchr("[{", current)))
+		return (Group){ 0 };
+	return last;
+}
+
 static Group group_to_break(const Style *style, int depth, const char *code)
 {
-	Group group = widest_group(code, code + strlen(code));
+	Group group = first_overflow(style, depth, code, code, code + strlen(code));
 
-	while (*group.open == '(' && group.close > group.open) {
-		Group inner = widest_group(group.open + 1, group.close);
-		g_autofree char *head = g_strndup(code, (size_t)(inner.open + 1 - code));
-		bool hugs = inner.close == group.close - 1 && inner.close > inner.open &&
-			    (*inner.open != '(' || !holds_list(code, inner)) && fits(style, depth, head);
+	while (group.open && *group.open == '(') {
+		bool is_call = holds_list(code, group);
+		Group inner =
+			is_call ? hugged_group(code, group)
+				: first_overflow(style, depth, code, group.open + 1, group.close);
 
-		if (holds_list(code, group) && !hugs)
+		if (is_call && (!inner.open || !fits(style, depth, code, inner.open + 1)))
 			break;
 		group = inner;
 	}
 	return group;
 }
 
+/* Numbers are filled into lines like words. */
+static void append_numbers(GString *out, const Style *style, int depth, Group group)
+{
+	for (const char *start = group.open + 1, *end; start < group.close; start = end + 2) {
+		end = start + strcspn(start, ",]");
+		while (end < group.close &&
+		       end + 1 + strcspn(end + 1, ",]") - start < room_at(style, depth))
+			end += 1 + strcspn(end + 1, ",]");
+		g_autofree char *line = g_strdup_printf("%.*s,", (int)(end - start), start);
+
+		layout_line(out, style, depth, line);
+	}
+}
+
 static void append_items(GString *out, const Style *style, int depth, Group group)
 {
 	const char *start = group.open + 1;
 
-	for (const char *at = start; at <= group.close; at = at < group.close ? skip_item(at) : at + 1) {
-		if (*at != ',' && at < group.close)
+	if (*group.open == '[' && start + strspn(start, "0123456789-., ") == group.close) {
+		append_numbers(out, style, depth, group);
+		return;
+	}
+	for (const char *at = start; at <= group.close;
+	     at = at < group.close ? skip_item(at) : at + 1) {
+		if (*at != ',' && *at != ';' && at < group.close)
 			continue;
 		g_autofree char *item = g_strstrip(g_strndup(start, (size_t)(at - start)));
 
-		layout_append(out, style, depth, item, g_str_has_suffix(item, ";") ? "" : ",");
+		if (*item)
+			layout_append(out, style, depth, item, *at == ';' ? ";" : ",");
 		start = at + 1;
 	}
 }
 
-void layout_append(GString *out, const Style *style, int depth, const char *code, const char *ending)
+/* `vi.spyOn(a, "b").mockReturnValue(c)` breaks before each dot. */
+static void append_chain(GString *out, const Style *style, int depth, const char *code,
+			 const char *spy)
+{
+	const char *rest = skip_item(strchr(spy, '('));
+	g_autofree char *head = g_strndup(code, (size_t)(spy - code));
+	g_autofree char *call = g_strndup(spy, (size_t)(rest - spy));
+
+	layout_line(out, style, depth, head);
+	layout_append(out, style, depth + 1, call, "");
+	layout_append(out, style, depth + 1, rest, "");
+}
+
+static const char *find_spy(const char *code)
+{
+	for (const char *at = code; *at; at = skip_item(at))
+		if (at > code && g_str_has_prefix(at, ".spyOn(") &&
+		    *skip_item(strchr(at, '(')) == '.')
+			return at;
+	return NULL;
+}
+
+void layout_append(GString *out, const Style *style, int depth, const char *code,
+		   const char *ending)
 {
 	g_autofree char *line = g_strconcat(code, ending, NULL);
-	Group group = group_to_break(style, depth, line);
+	bool is_whole = fits(style, depth, line, line + strlen(line));
+	Group group = is_whole ? (Group){ 0 } : group_to_break(style, depth, line);
 
-	if (fits(style, depth, line) || group.close - group.open < MIN_BROKEN_CHARS || !holds_list(line, group)) {
+	if (!is_whole && find_spy(line)) {
+		append_chain(out, style, depth, line, find_spy(line));
+		return;
+	}
+	if (!group.open || !holds_list(line, group)) {
 		layout_line(out, style, depth, line);
 		return;
 	}
+	/* The only argument of `expect(() => f())` keeps its arrow on the first line. */
+	if (g_str_has_prefix(line, "expect(() => ") && group.open == strchr(line, '('))
+		group.open += strlen("() =>");
 	g_autofree char *head = g_strndup(line, (size_t)(group.open + 1 - line));
 
 	layout_line(out, style, depth, head);

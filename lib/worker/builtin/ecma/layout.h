@@ -5,7 +5,8 @@
 #include "worker/preamble.h"
 
 /* Append one statement, broken at its brackets where it is too long. `ending` follows it. */
-void layout_append(GString *out, const Style *style, int depth, const char *code, const char *ending);
+void layout_append(GString *out, const Style *style, int depth, const char *code,
+		   const char *ending);
 
 /* Append one line as it is, but for the quotes. */
 void layout_line(GString *out, const Style *style, int depth, const char *code);

@@ -1,12 +1,9 @@
 /* Drafts as a test file. */
 #include "base/text.h"
-#include "worker/builtin/ecma/assertion.h"
+#include "worker/builtin/ecma/dialect.h"
 #include "worker/builtin/ecma/layout.h"
-
-enum {
-	MIN_TABLE_ROWS = 3,
-	MAX_TABLE_COLUMNS = 3,
-};
+#include "worker/builtin/ecma/table.h"
+#include "worker/builtin/recorded.h"
 
 typedef struct {
 	const Module *module;
@@ -31,14 +28,15 @@ static void print_statements(Printer *printer, const GPtrArray *statements)
 		const char *statement = statements->pdata[i];
 
 		if (*statement || i < statements->len - 1)
-			layout_append(printer->out, printer->style, printer->depth, statement, *statement ? ";" : "");
+			layout_append(printer->out, printer->style, printer->depth, statement,
+				      *statement ? ";" : "");
 	}
 }
 
 /* A blank line, unless a block has just been opened. */
 static void separate(Printer *printer)
 {
-	if (!g_str_has_suffix(printer->out->str, "{\n"))
+	if (printer->out->len && !g_str_has_suffix(printer->out->str, "{\n"))
 		g_string_append_c(printer->out, '\n');
 }
 
@@ -47,101 +45,47 @@ static void print_case(Printer *printer, const Draft *draft, const char *title)
 	Arena *arena = draft->target->arena;
 
 	separate(printer);
-	open_block(printer, arena_printf(arena, "%s(%s, %s() => {", printer->style->test_case,
-					 string_text(arena, title), draft->is_async ? "async " : ""));
+	open_block(printer,
+		   arena_printf(arena, "%s(%s, %s() => {", printer->style->test_case,
+				string_text(arena, title), draft->is_async ? "async " : ""));
 	print_statements(printer, draft->statements);
 	close_block(printer, "});");
 }
 
-static const Value *call_of(const Draft *draft)
+static void print_table(Printer *printer, const Table *table, Arena *arena)
 {
-	return draft->chosen->tryout->script->steps[0].value;
-}
+	const char *title = string_text(arena, table->title);
+	const char *whole = arena_printf(arena, "])(%s, (%s) => { %s; })", title, table->parameters,
+					 table->statement);
 
-/* A table loses the types of its literals, so it holds only what is declared as a plain primitive. */
-static bool is_cell(const Module *module, const Value *argument)
-{
-	TypeKind kind = argument->type ? type_present(argument->type)->kind : TYPE_UNKNOWN;
-	bool is_primitive = argument->kind == VALUE_NUMBER || argument->kind == VALUE_STRING;
-
-	return is_primitive && !argument->cast && !name_is_reserved(argument->name) &&
-	       !text_is(argument->name, "expected") && !module_imported(module, argument->name) &&
-	       (kind == TYPE_NUMBER || kind == TYPE_STRING || !module->style.typescript);
-}
-
-static bool is_row(const Draft *draft)
-{
-	const Module *module = draft->target->module;
-	const Dialect *dialect = dialect_of(&module->style);
-	const Tryout *tryout = draft->chosen->tryout;
-	const Claim *claim = &g_array_index(draft->claims, Claim, 0);
-	const Value *call = call_of(draft);
-
-	if (!dialect->matches || draft->statements->len != 1 || draft->is_async || tryout_threw(tryout) ||
-	    !tryout->script->entry->is_direct || !claim->is_whole || comparison_for(dialect, claim->shot) != dialect->is ||
-	    !call->count || call->count > MAX_TABLE_COLUMNS)
-		return false;
-	for (guint i = 0; i < call->count; i++)
-		if (!is_cell(module, call->items[i]) || value_item(call, call->items[i]->name) != call->items[i])
-			return false;
-	return true;
-}
-
-static bool share_table(const Draft *a, const Draft *b)
-{
-	return is_row(a) && is_row(b) && call_of(a)->signature == call_of(b)->signature &&
-	       call_of(a)->count == call_of(b)->count;
-}
-
-static void print_row(Printer *printer, const Draft *draft)
-{
-	Arena *arena = draft->target->arena;
-	Value *row = value_copy(arena, call_of(draft));
-
-	row->kind = VALUE_OBJECT;
-	value_put(arena, row, "expected", value_atom(arena, json_str(g_array_index(draft->claims, Claim, 0).shot, "text")));
-	layout_append(printer->out, printer->style, printer->depth, value_text(arena, row, &(Rendering){ 0 }), ",");
-}
-
-static void print_table(Printer *printer, const GPtrArray *rows)
-{
-	const Draft *first = rows->pdata[0];
-	const Value *call = call_of(first);
-	Arena *arena = first->target->arena;
-	g_autoptr(GString) names = g_string_new(NULL);
-	g_autoptr(GString) facts = g_string_new(NULL);
-
-	for (guint i = 0; i < call->count; i++) {
-		const char *name = call->items[i]->name;
-
-		g_string_append_printf(names, "%s%s", i ? ", " : "", name);
-		g_string_append_printf(facts, "%s%s is $%s", i ? " and " : "", name, name);
-	}
 	separate(printer);
 	open_block(printer, arena_printf(arena, "%s.each([", printer->style->test_case));
-	array_each (Draft, row, rows)
-		print_row(printer, row);
+	array_each (char, row, table->rows)
+		layout_append(printer->out, printer->style, printer->depth, row, ",");
 	printer->depth--;
-	open_block(printer, arena_printf(arena, "])(\"returns $expected when %s\", ({ %s, expected }) => {", facts->str, names->str));
-	layout_append(printer->out, printer->style, printer->depth,
-		      arena_printf(arena, "expect(%s%s)).toBe(expected)", call->text, names->str), ";");
-	close_block(printer, "});");
+	layout_append(printer->out, printer->style, printer->depth, whole, ";");
 }
 
 static void print_cases(Printer *printer, const GPtrArray *drafts)
 {
 	const GPtrArray *titles = draft_titles(drafts);
+	g_autoptr(GPtrArray) left = g_ptr_array_copy((GPtrArray *)drafts, NULL, NULL);
 
 	for (guint i = 0; i < drafts->len; i++) {
-		g_autoptr(GPtrArray) rows = g_ptr_array_new();
+		Draft *draft = drafts->pdata[i];
 
-		array_each (Draft, other, drafts)
-			if (share_table(drafts->pdata[i], other))
-				g_ptr_array_add(rows, other);
-		if (rows->len < MIN_TABLE_ROWS)
-			print_case(printer, drafts->pdata[i], titles->pdata[i]);
-		else if (rows->pdata[0] == drafts->pdata[i])
-			print_table(printer, rows);
+		if (!g_ptr_array_find(left, draft, NULL))
+			continue;
+		const Table *table = table_with(draft, left);
+
+		if (!table) {
+			print_case(printer, draft, titles->pdata[i]);
+			g_ptr_array_remove(left, draft);
+			continue;
+		}
+		print_table(printer, table, draft->target->arena);
+		array_each (Draft, row, table->drafts)
+			g_ptr_array_remove(left, row);
 	}
 }
 
@@ -172,10 +116,12 @@ static const char *note_name(const char *name, void *data)
 	const Dialect *dialect = dialect_of(style);
 
 	if (imported && text_is(imported->export_name, "module.exports"))
-		preamble_add(importer->preamble, imported->specifier, style->commonjs ? "*" : "default", name);
+		preamble_add(importer->preamble, imported->specifier,
+			     style->commonjs ? "*" : "default", name);
 	else if (imported)
 		preamble_add(importer->preamble, imported->specifier, imported->export_name, name);
-	else if (text_in(name, STRINGS("describe", "afterEach", style->test_case, dialect->expect, dialect->tools)))
+	else if (text_in(name, STRINGS("describe", "afterEach", style->test_case, dialect->expect,
+				       dialect->tools)))
 		preamble_add_framework(importer->preamble, name);
 	return NULL;
 }
@@ -190,35 +136,53 @@ static char *imports_for(const Module *module, const char *code)
 	return preamble_print(preamble);
 }
 
-/* The ordinary before the exceptional; the rows of a table by their numbers; else the plain first. */
+/* The ordinary before the exceptional, and the plain before the involved. */
 static int compare_drafts(const void *left, const void *right)
 {
-	const Draft *a = *(Draft **)left, *b = *(Draft **)right;
-	int order = tryout_threw(a->chosen->tryout) - tryout_threw(b->chosen->tryout);
+	const Tryout *a = (*(Draft **)left)->chosen->tryout,
+		     *b = (*(Draft **)right)->chosen->tryout;
+	int order = tryout_threw(a) - tryout_threw(b);
 
-	if (!order)
-		order = is_row(b) - is_row(a);
-	if (!order && is_row(a))
-		order = (call_of(a)->items[0]->number > call_of(b)->items[0]->number) -
-			(call_of(a)->items[0]->number < call_of(b)->items[0]->number);
-	return order ? order : a->chosen->tryout->cost - b->chosen->tryout->cost;
+	return order ? order : a->cost - b->cost;
+}
+
+static void open_suite(Printer *printer, Arena *arena, const char *title)
+{
+	if (!title)
+		return;
+	separate(printer);
+	open_block(printer, arena_printf(arena, "describe(%s, () => {", string_text(arena, title)));
+}
+
+/* Cases stand under the name of what they call: a private function's, under that of an export. */
+static void print_suite(Printer *printer, const Target *target, const Entry *entry,
+			const GPtrArray *drafts)
+{
+	g_autoptr(GPtrArray) own = g_ptr_array_new();
+	Heading heading = entry_heading(target, entry);
+
+	array_each (Draft, draft, drafts)
+		if (draft->chosen->tryout->script->entry == entry)
+			g_ptr_array_add(own, draft);
+	if (!own->len)
+		return;
+	open_suite(printer, target->arena, heading.owner);
+	open_suite(printer, target->arena, heading.name);
+	print_cases(printer, own);
+	while (printer->depth)
+		close_block(printer, "});");
 }
 
 char *drafts_print(GPtrArray *drafts)
 {
 	const Target *target = ((Draft *)drafts->pdata[0])->target;
-	const char *titles[] = { target->function->owner, target_title(target) };
 	g_autoptr(GString) code = g_string_new(NULL);
 	Printer printer = { target->module, &target->module->style, code, 0 };
 
 	g_ptr_array_sort(drafts, compare_drafts);
-	for (size_t i = 0; i < G_N_ELEMENTS(titles); i++)
-		if (titles[i])
-			open_block(&printer, arena_printf(target->arena, "describe(%s, () => {", string_text(target->arena, titles[i])));
 	print_cleanup(&printer, drafts);
-	print_cases(&printer, drafts);
-	while (printer.depth)
-		close_block(&printer, "});");
+	array_each (Entry, entry, target->entries)
+		print_suite(&printer, target, entry, drafts);
 	g_autofree char *imports = imports_for(target->module, code->str);
 
 	return g_strconcat(RECORDED_MARK "\n", imports, "\n", code->str, NULL);

@@ -193,51 +193,6 @@ static Hints *study_callers(Target *target)
 	return examples;
 }
 
-static bool imports_module(const Module *module, const Outline *test)
-{
-	array_each (Import, import, source_imports(test->source)) {
-		g_autofree char *file = project_resolve(module->project, test->source->path, import->specifier);
-
-		if (text_is(file, module->outline->source->path))
-			return true;
-	}
-	return false;
-}
-
-static bool describes(const Outline *test, const char *title)
-{
-	g_autofree char *escaped = g_regex_escape_string(title, -1);
-	g_autofree char *pattern = g_strdup_printf("describe\\(\\s*[\"']%s[\"']", escaped);
-
-	return g_regex_match_simple(pattern, test->source->text, G_REGEX_RAW, 0);
-}
-
-bool target_is_recorded(const Target *target)
-{
-	const Function *function = target->function;
-	g_autoptr(GPtrArray) tests = modules_tests_reaching(target->module->project, function->source->path);
-
-	for (guint i = 0; i < tests->len && i < MAX_TESTS_SCANNED; i++) {
-		const Outline *test = module_outline(target->module, tests->pdata[i]);
-
-		if (test && was_recorded(test) && imports_module(target->module, test) &&
-		    describes(test, target_title(target)) &&
-		    (!function->owner || describes(test, function->owner)))
-			return true;
-	}
-	return false;
-}
-
-const char *target_title(const Target *target)
-{
-	const Function *function = target->function;
-
-	if (function->owner || !function->export_name ||
-	    !text_in(function->member, STRINGS("default", "module.exports")))
-		return function->member;
-	return module_import(target->module, function->source->path, function->export_name);
-}
-
 static void list_hidden(Target *target)
 {
 	array_each (Entry, entry, target->entries) {

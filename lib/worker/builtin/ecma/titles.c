@@ -23,7 +23,8 @@ static gboolean plain_date(const GMatchInfo *match, GString *out, void *data)
 	}
 	g_string_append_printf(out, "%d-%02d-%02d", parts[0], parts[1] + 1, parts[2]);
 	if (parts[3] || parts[4] || parts[5])
-		g_string_append_printf(out, parts[5] ? " %02d:%02d:%02d" : " %02d:%02d", parts[3], parts[4], parts[5]);
+		g_string_append_printf(out, parts[5] ? " %02d:%02d:%02d" : " %02d:%02d", parts[3],
+				       parts[4], parts[5]);
 	return false;
 }
 
@@ -33,10 +34,14 @@ static const char *spoken(Arena *arena, const char *text)
 	static GRegex *local, *wrapped;
 
 	if (!local) {
-		local = g_regex_new("new Date\\((\\d+), (\\d+), (\\d+)(?:, (\\d+))?(?:, (\\d+))?(?:, (\\d+))?[, \\d]*\\)", 0, 0, NULL);
-		wrapped = g_regex_new("new Date\\(\"(.*?)\"\\)|\\$held\\d+|\\bnew (?=[A-Z]\\w*\\()", 0, 0, NULL);
+		local = g_regex_new("new Date\\((\\d+), (\\d+), (\\d+)(?:, (\\d+))?(?:, "
+				    "(\\d+))?(?:, (\\d+))?[, \\d]*\\)",
+				    0, 0, NULL);
+		wrapped = g_regex_new("new Date\\(\"(.*?)\"\\)|\\$held\\d+|\\bnew (?=[A-Z]\\w*\\()",
+				      0, 0, NULL);
 	}
-	g_autofree char *dated = g_regex_replace_eval(local, text, -1, 0, 0, plain_date, NULL, NULL);
+	g_autofree char *dated =
+		g_regex_replace_eval(local, text, -1, 0, 0, plain_date, NULL, NULL);
 
 	return arena_keep(arena, g_regex_replace(wrapped, dated, -1, 0, "\\1", 0, NULL));
 }
@@ -85,7 +90,8 @@ static const char *value_phrase(const Draft *draft, const Claim *claim)
 
 	if (text && g_str_has_prefix(text, "$held"))
 		return "the callback";
-	if (text && !strstr(text, "$held") && (is_short(spoken(arena, text), MAX_VALUE_CHARS) || !count))
+	if (text && !strstr(text, "$held") &&
+	    (is_short(spoken(arena, text), MAX_VALUE_CHARS) || !count))
 		return cut(arena, spoken(arena, text));
 	if (text_is(json_str(shot, "kind"), "array"))
 		return arena_printf(arena, "%d item%s", count, count == 1 ? "" : "s");
@@ -98,7 +104,8 @@ static const char *step_phrase(const Draft *draft, guint index)
 	Arena *arena = draft->target->arena;
 	const Script *script = draft->chosen->tryout->script;
 	const Value *value = script->steps[index].value;
-	const char *text = spoken(arena, value_definition(arena, value, &(Rendering){ .utc = script->utc }));
+	const char *text =
+		spoken(arena, value_definition(arena, value, &(Rendering){ .utc = script->utc }));
 
 	if (script->steps[index].kind == STEP_WAIT)
 		return arena_printf(arena, "%s ms", text);
@@ -120,14 +127,16 @@ static const char *step_outcome(const Draft *draft, const Claim *claim)
 			   : is_promise                   ? "resolves to"
 			   : text_is(manner, "drained")   ? "yields"
 			   : is_new && index == tryout->script->main ? "makes"
-								    : "returns";
+								     : "returns";
 
 	if (index == tryout->script->main && tryout->script->entry->is_direct)
 		return arena_printf(arena, "%s %s", verb, value);
 	if (index == tryout->script->main)
-		return arena_printf(arena, "%s %s through %s", verb, value, tryout->script->entry->name);
+		return arena_printf(arena, "%s %s through %s", verb, value,
+				    tryout->script->entry->name);
 	if (tryout->script->steps[index].kind != STEP_ON_RESULT)
-		return arena_printf(arena, "%s %s %s %s", call, index > tryout->script->main ? "then" : "first", verb, value);
+		return arena_printf(arena, "%s %s %s %s", call,
+				    index > tryout->script->main ? "then" : "first", verb, value);
 	if (*call == '(')
 		return arena_printf(arena, "gives a function that %s %s", verb, value);
 	return arena_printf(arena, "gives an object whose %s %s %s", call, verb, value);
@@ -138,13 +147,16 @@ static const char *calls_outcome(const Draft *draft, const Claim *claim, const c
 	Arena *arena = draft->target->arena;
 	const cJSON *calls = json_get(claim->view, "shot.children");
 	const char *first = json_str(json_first(calls), "text");
-	const char *arguments = first && claim->is_whole && !strstr(first, "$held")
-					? spoken(arena, arena_printf(arena, "%.*s", (int)strlen(first) - 2, first + 1))
-					: "";
+	const char *arguments =
+		first && claim->is_whole && !strstr(first, "$held")
+			? spoken(arena,
+				 arena_printf(arena, "%.*s", (int)strlen(first) - 2, first + 1))
+			: "";
 	int count = cJSON_GetArraySize(calls);
 
 	if (count != 1)
-		return count ? arena_printf(arena, "calls %s %d times", name, count) : arena_printf(arena, "does not call %s", name);
+		return count ? arena_printf(arena, "calls %s %d times", name, count)
+			     : arena_printf(arena, "does not call %s", name);
 	if (*arguments && is_short(arguments, MAX_VALUE_CHARS))
 		return arena_printf(arena, "calls %s with %s", name, arguments);
 	return arena_printf(arena, "calls %s", name);
@@ -163,10 +175,12 @@ static const char *outcome_of(const Draft *draft, const Claim *claim)
 	if (text_is(of, "ambient")) {
 		const Ambient *ambient = draft->target->ambient->pdata[index];
 
-		return calls_outcome(draft, claim, arena_printf(arena, "%s.%s", ambient->owner, ambient->member));
+		return calls_outcome(draft, claim,
+				     arena_printf(arena, "%s.%s", ambient->owner, ambient->member));
 	}
 	if (text_is(of, "held") && !json_true(claim->view, "changed"))
-		return arena_printf(arena, "leaves %s unchanged", (char *)draft->names->pdata[index]);
+		return arena_printf(arena, "leaves %s unchanged",
+				    (char *)draft->names->pdata[index]);
 	const char *name = text_is(of, "held") ? draft->names->pdata[index] : draft->subject;
 	const char *value = value_phrase(draft, claim);
 
@@ -199,28 +213,36 @@ static const Claim *leading_claim(const Draft *draft)
 static void add_facts(const Draft *draft, const Value *value, const char *name, GPtrArray *facts)
 {
 	Arena *arena = draft->target->arena;
-	const Value *shown = value->kind == VALUE_FUNCTION && value->count ? value->items[0] : value;
-	const char *text = spoken(arena, value_definition(arena, shown, &(Rendering){ .utc = draft->chosen->tryout->script->utc }));
+	const Value *shown =
+		value->kind == VALUE_FUNCTION && value->count ? value->items[0] : value;
+	const char *text = spoken(
+		arena, value_definition(arena, shown,
+					&(Rendering){ .utc = draft->chosen->tryout->script->utc }));
 
 	if (value->kind == VALUE_FUNCTION && (!value->count || text_is(text, "undefined")))
 		list_add_text(facts, value->count ? NULL : arena_printf(arena, "%s throws", name));
 	else if (is_short(text, MAX_FACT_CHARS) || !shown->count)
-		list_add_text(facts, arena_printf(arena, "%s %s %s", name, shown == value ? "is" : "returns", cut(arena, text)));
+		list_add_text(facts,
+			      arena_printf(arena, "%s %s %s", name,
+					   shown == value ? "is" : "returns", cut(arena, text)));
 	else if (shown->kind == VALUE_ARRAY && shown->items[0]->kind != VALUE_OBJECT)
-		list_add_text(facts, arena_printf(arena, "%s has %u item%s", name, shown->count, shown->count == 1 ? "" : "s"));
+		list_add_text(facts, arena_printf(arena, "%s has %u item%s", name, shown->count,
+						  shown->count == 1 ? "" : "s"));
 	else
 		for (guint i = 0; i < shown->count; i++) {
 			const char *own = shown->items[i]->name;
 
 			add_facts(draft, shown->items[i],
-				  shown->kind == VALUE_OBJECT && strlen(own) < 3 ? arena_printf(arena, "%s.%s", name, own)
-				  : *own && shown->kind != VALUE_ARRAY           ? own
-										 : name,
+				  shown->kind == VALUE_OBJECT && strlen(own) < 3
+					  ? arena_printf(arena, "%s.%s", name, own)
+				  : *own && shown->kind != VALUE_ARRAY ? own
+								       : name,
 				  facts);
 		}
 }
 
-/* What holds of the inputs: those of the main call first, then those of what it gave or was called on. */
+/* What holds of the inputs: those of the main call first, then those of what it gave or was called
+ * on. */
 static GPtrArray *facts_of(const Draft *draft)
 {
 	const Script *script = draft->chosen->tryout->script;
@@ -229,9 +251,10 @@ static GPtrArray *facts_of(const Draft *draft)
 	for (guint n = 0; n < script->count; n++) {
 		guint index = (script->main + n) % script->count;
 		const Step *step = &script->steps[index];
-		bool is_told = index == script->main || step->kind == STEP_MAKE ||
-			       (step->kind == STEP_ON_RESULT && strstr(step_phrase(draft, index), "()")) ||
-			       (step->kind == STEP_ON_RESULT && *step_phrase(draft, index) == '(');
+		bool is_told =
+			index == script->main || step->kind == STEP_MAKE ||
+			(step->kind == STEP_ON_RESULT && strstr(step_phrase(draft, index), "()")) ||
+			(step->kind == STEP_ON_RESULT && *step_phrase(draft, index) == '(');
 
 		for (guint i = 0; is_told && i < step->value->count; i++)
 			add_facts(draft, step->value->items[i], step->value->items[i]->name, facts);
@@ -258,7 +281,9 @@ static void append_facts(GString *title, const GPtrArray *facts, const GPtrArray
 		guint best = facts->len;
 
 		for (guint i = 0; i < facts->len; i++)
-			if (!told[i] && (best == facts->len || rarity(facts->pdata[i], all) > rarity(facts->pdata[best], all)))
+			if (!told[i] &&
+			    (best == facts->len ||
+			     rarity(facts->pdata[i], all) > rarity(facts->pdata[best], all)))
 				best = i;
 		chars += strlen(facts->pdata[best]);
 		if (count > more && chars > USUAL_CHARS)
@@ -268,17 +293,24 @@ static void append_facts(GString *title, const GPtrArray *facts, const GPtrArray
 	for (guint i = 0, said = 0; i < facts->len; i++)
 		if (told[i]) {
 			said++;
-			g_string_append_printf(title, "%s%s", said == 1 ? " when " : said == count ? " and " : ", ", (char *)facts->pdata[i]);
+			g_string_append_printf(title, "%s%s",
+					       said == 1       ? " when "
+					       : said == count ? " and "
+							       : ", ",
+					       (char *)facts->pdata[i]);
 		}
 }
 
-static const char *title_of(const Draft *draft, const GPtrArray *facts, const GPtrArray *all, guint more)
+static const char *title_of(const Draft *draft, const GPtrArray *facts, const GPtrArray *all,
+			    guint more)
 {
 	const Script *script = draft->chosen->tryout->script;
 	const Claim *claim = leading_claim(draft);
 	const Value *call = script->steps[script->main].value;
 	GString *title = g_string_new(outcome_of(draft, claim));
-	guint told = text_is(json_str(claim->view, "of"), "step") ? (guint)json_int(claim->view, "index", 1) - 1 : script->count;
+	guint told = text_is(json_str(claim->view, "of"), "step")
+			     ? (guint)json_int(claim->view, "index", 1) - 1
+			     : script->count;
 	guint earlier = 0;
 
 	append_facts(title, facts, all, more);
@@ -286,9 +318,13 @@ static const char *title_of(const Draft *draft, const GPtrArray *facts, const GP
 		g_string_append(title, " by default");
 	for (guint i = 0; i < told; i++)
 		if (i != script->main && script->steps[i].kind != STEP_MAKE && earlier++ < 2 + more)
-			g_string_append_printf(title, "%s%s%s", earlier > 1 ? " and " : facts->len ? ", after " : " after ",
-					       *step_phrase(draft, i) == '(' ? "a call" : "",
-					       *step_phrase(draft, i) == '(' ? "" : step_phrase(draft, i));
+			g_string_append_printf(
+				title, "%s%s%s",
+				earlier > 1  ? " and "
+				: facts->len ? ", after "
+					     : " after ",
+				*step_phrase(draft, i) == '(' ? "a call" : "",
+				*step_phrase(draft, i) == '(' ? "" : step_phrase(draft, i));
 	return arena_keep(draft->target->arena, g_string_free(title, false));
 }
 
