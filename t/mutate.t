@@ -44,7 +44,7 @@ export function isAdult(age: number): boolean {
   return age >= 18;
 }
 export function city(person: Person): Promise<string | undefined> {
-  return Promise.resolve().then(() => (person.home === undefined ? undefined : person.home.city));
+  return Promise.resolve().then(() => (person.home === undefined ? undefined : person.home!.city));
 }
 export function isSlug(text: string): boolean {
   return text.length < 20 && /^(a+)+$/.test(text);

@@ -52,7 +52,9 @@ static bool try_covered(Trial *trial, GArray *results, GError **error)
 	for (guint i = 0; i < results->len; i++) {
 		const Attempt *result = &g_array_index(results, Attempt, i);
 
-		if (result->finding.status != MUTANT_INVALID && trial_covers(trial, result->mutant))
+		if (result->finding.status != MUTANT_INVALID &&
+		    trial_covers(trial, result->mutant) &&
+		    report_calls(trial->baseline, result->mutant->target) > 0)
 			g_array_append_val(covered, *result);
 	}
 	if (!trial_run(trial, covered, error))

@@ -1,6 +1,7 @@
 #include "gate/mutation.h"
 
 #include "base/text.h"
+#include "gate/report.h"
 #include "record/record.h"
 #include "toolchain/modules.h"
 #include "verdict/score.h"
@@ -8,13 +9,6 @@
 enum {
 	MAX_SHOWN_CHARS = 200
 };
-
-static int calls_of(const cJSON *baseline, int target)
-{
-	const cJSON *calls = cJSON_GetArrayItem(json_get(baseline, "calls"), target);
-
-	return calls ? calls->valueint : 0;
-}
 
 static const char *test_name(const cJSON *baseline, int index)
 {
@@ -75,7 +69,7 @@ static void append_target(cJSON *list, const Candidate *candidate, const cJSON *
 {
 	const Function *function = candidate->subject->targets->pdata[target];
 	cJSON *entry = json_append_object(list);
-	bool loaded = calls_of(baseline, target) > 0;
+	bool loaded = report_calls(baseline, target) > 0;
 
 	json_each (number, json_get(baseline, "loaded"))
 		loaded |= number->valueint == target;
@@ -83,7 +77,7 @@ static void append_target(cJSON *list, const Candidate *candidate, const cJSON *
 	json_set_str(entry, "function", function->name);
 	json_set_bool(entry, "imported", loaded || test_imports(candidate, function->source->path));
 	json_set_bool(entry, "loaded", loaded);
-	json_set_number(entry, "calls", calls_of(baseline, target));
+	json_set_number(entry, "calls", report_calls(baseline, target));
 }
 
 /* The passing tests that failed under no mutant. */
@@ -116,7 +110,7 @@ cJSON *mutation_to_json(const Candidate *candidate, const cJSON *baseline, const
 	for (guint i = 0; i < results->len; i++) {
 		const Attempt *result = &g_array_index(results, Attempt, i);
 
-		if (calls_of(baseline, result->mutant->target) > 0)
+		if (report_calls(baseline, result->mutant->target) > 0)
 			append_mutant(mutants, result, baseline);
 	}
 	json_each (target, targets)

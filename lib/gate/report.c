@@ -61,3 +61,10 @@ char *report_failures(const cJSON *report, const char *test_path)
 		g_string_append_printf(text, "\n  and %d more", count - MAX_FAILURES_SHOWN);
 	return g_string_free(text, FALSE);
 }
+
+int report_calls(const cJSON *report, int target)
+{
+	const cJSON *calls = cJSON_GetArrayItem(json_get(report, "calls"), target);
+
+	return calls ? calls->valueint : 0;
+}

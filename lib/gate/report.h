@@ -14,3 +14,6 @@ bool report_passed(const cJSON *report);
 
 /* The first few failures, a line each, as `file:line: "test": message`. The caller frees it. */
 char *report_failures(const cJSON *report, const char *test_path);
+
+/* How often the target with this index was called. */
+int report_calls(const cJSON *report, int target);

@@ -80,7 +80,9 @@ static Origin meaning_in_source(Term *term)
 				      term_word(term_field(term, "name")));
 	if (origin_of(term)->file)
 		return *origin_of(term);
-	if (!root || !root->word || (root->variable && term_function(root->variable->name)))
+	if (!root || !root->word ||
+	    (root->variable &&
+	     root->variable != scope_top_level(term->script->variables, root->word)))
 		return (Origin){ .path = "" };
 	Origin own = { .path = root->word, .file = term->script->source->path };
 
@@ -143,6 +145,19 @@ static void note_member(Search *search, const char *name, long weight)
 								      search->members, name))));
 }
 
+/* A test of `const WEEK = hours(7)` is a test of hours(). */
+static void note_computed_value(Search *search, const Origin *origin, long weight)
+{
+	Script *script = source_script(search, origin->file);
+	Term *value = script ? value_declared(script, origin->path) : NULL;
+
+	if (!value || term_is_function(value))
+		return;
+	term_each_part (term, value)
+		if (term_fills(term, "function"))
+			count(search, function_at(search, meaning_in_source(term)), weight);
+}
+
 static void note_use(Search *search, Term *term)
 {
 	long factor = is_asserted_on(term) ? ASSERTED_FACTOR : 1;
@@ -152,6 +167,8 @@ static void note_use(Search *search, Term *term)
 		origin = origin_value(search->shelf, origin);
 	note_declaration(search, origin, 0);
 	count(search, function_at(search, *origin), WEIGHT_SEEN * factor);
+	if (origin->file && term_is(term->parent, "arguments") && is_asserted_on(term))
+		note_computed_value(search, origin, WEIGHT_SEEN * factor);
 	if (!origin->file && origin->path[0] != '?' && !origin_under(origin, "context") &&
 	    !strchr(origin->path, '('))
 		return;

@@ -53,7 +53,6 @@ export default createRequire(${shim})(${shim}).probedRunner(Base, vitest, startT
 /** @param {any} config */
 function overrideConfig(config) {
   Object.assign(config, { bail: 0, retry: 0, isolate: true, allowOnly: true });
-  Object.assign(config, { testNamePattern: undefined, tagsFilter: undefined });
   Object.assign(config.sequence, { shuffle: false });
   for (const pool of Object.values(config.poolOptions ?? {})) {
     Object.assign(pool, { isolate: true, singleThread: false, singleFork: false });

@@ -92,6 +92,8 @@ function probedRunner(Base, { vi, expect }, startTests) {
         probe.watch();
         probe.catchUnhandled();
         open = probe.nextRound();
+        // The parent keeps these in more places than its configuration.
+        Object.assign(this.config, { testNamePattern: undefined, tagsFilter: undefined });
         this.ownTimeouts = {
           testTimeout: this.config.testTimeout,
           hookTimeout: this.config.hookTimeout,

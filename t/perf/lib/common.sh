@@ -12,7 +12,6 @@ cache=${PERF_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/sidecrew/perf}
 copies=$cache/${0##*/}/copies
 out=$cache/${0##*/}/latest
 cores=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
-test_files=('*.test.*' '*.spec.*')
 
 # ts-jest without its type check, as the gate runs it. The floor and StrykerJS get the same.
 quick_ts_jest='{"^.+[.]tsx?$":["ts-jest",{"isolatedModules":true,"diagnostics":false}]}'

@@ -28,7 +28,7 @@ draw() {
 # lay_tests SUBJECTS: make theirs the only tests in this folder, so that no tool can run another.
 lay_tests() {
 	local subject
-	git ls-files -z -- "${test_files[@]}" | xargs -0 rm -f --
+	git ls-files -z -- '*.test.*' '*.spec.*' | xargs -0 rm -f --
 	while IFS= read -r subject; do
 		mkdir -p "$(dirname "$(field "$subject" test)")"
 		jq -j .text <<<"$subject" >"$(field "$subject" test)"

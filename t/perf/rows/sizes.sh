@@ -3,7 +3,7 @@
 
 # Lines of source here, tests aside.
 source_lines() {
-	git ls-files -coz --exclude-standard -- 'src/*.ts' "${test_files[@]/#/:!}" | xargs -0 cat | wc -l
+	find src -name '*.ts' ! -name '*.test.*' ! -name '*.spec.*' ! -path '*/tests/*' -exec cat {} + | wc -l
 }
 
 # grow TIMES: copy the sources here until there are that many of each.
