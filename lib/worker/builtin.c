@@ -132,10 +132,28 @@ static void decline(const Job *job)
 		    target->function->name, line);
 }
 
+static void log_misses(const Job *job)
+{
+	const Target *target = job->target;
+	guint caught = 0;
+
+	for (guint i = 0; i < target->mutants->len; i++) {
+		const Mutant *mutant = target->mutants->pdata[i];
+
+		caught += job->search.settled[i] != EFFECT_NONE;
+		if (!job->search.settled[i])
+			g_debug("%s: missed at line %u: %.50s -> %.50s", target->function->name,
+				mutant->line, mutant->original, mutant->replacement);
+	}
+	g_debug("%s: caught %u of %u after %d scripts", target->function->name, caught,
+		target->mutants->len, job->search.spent);
+}
+
 static void deliver(const Job *job)
 {
 	Target *target = job->target;
 
+	log_misses(job);
 	if (!effects_hold_kill(target, job->search.settled)) {
 		decline(job);
 		return;

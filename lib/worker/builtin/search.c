@@ -171,6 +171,7 @@ void search_run(Search *search, const GPtrArray *seeds)
 			g_ptr_array_add(scripts, (void *)next_script(&progress, alive));
 		idle = run_batch(&progress, scripts, alive, idle);
 		spent += (int)scripts->len;
+		search->spent += (int)scripts->len;
 		g_ptr_array_set_size(scripts, 0);
 	}
 }

@@ -13,6 +13,7 @@ typedef struct {
 	GPtrArray *promising;  /* Script: those that had a new effect, for the caller to choose from */
 	const Script *suspect; /* the plainest script that showed a credible flaw, or NULL */
 	const char *obstacle;  /* what most often kept a script from being usable, or NULL */
+	int spent;             /* scripts, in all runs */
 	bool ran;              /* some script ran the code of a mutant */
 } Search;
 
