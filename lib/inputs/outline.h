@@ -9,6 +9,7 @@ typedef struct {
 	const char *name;         /* a member's own name; for a constructor, that of its class */
 	const Function *function; /* NULL for a variable */
 	TSNode node;
+	bool is_assignable;
 	GPtrArray *names;   /* that it mentions by themselves, in order */
 	GPtrArray *members; /* that it mentions after a dot */
 } Declaration;
@@ -18,13 +19,16 @@ typedef struct {
 	Source *source;
 	GPtrArray *declarations;
 	GHashTable *by_name;   /* lists of Declaration */
-	GHashTable *constants; /* lists of the TSNodes that variables start as, at any depth */
+	GHashTable *constants; /* lists of the TSNodes that variables are given, at any depth */
 	GPtrArray *private_names; /* of the private and protected members of its classes */
-	bool has_state;        /* a variable at the top can be assigned */
+	GPtrArray *state; /* the Declarations of variables at the top that calls may change */
 } Outline;
 
 /* It lives as long as the arena, and needs the source that long. */
 Outline *outline_new(Arena *arena, Source *source);
+
+/* How a file imports the value that it calls by this name; NULL if it does not. */
+const Binding *source_binding(Source *source, const char *local, const Import **from);
 
 /* NULL if the function is not one of this file's. */
 const Declaration *outline_declaration(const Outline *outline, const Function *function);

@@ -15,6 +15,7 @@ typedef enum {
 	VALUE_OBJECT,   /* items, each under its name */
 	VALUE_CALL,     /* text, the items, then `after`: "new Set(", [1], ")" */
 	VALUE_FUNCTION, /* ignores its arguments; returns its item, or without one, throws */
+	VALUE_CHAIN,    /* its items, one after the other: `circle(1)`, `.scale(2)` */
 } ValueKind;
 
 typedef struct Value Value;

@@ -129,7 +129,7 @@ static const Value *vary_container(Generator *generator, const Value *value)
 		generate_entry(generator, copy);
 	else if (value->kind == VALUE_CALL)
 		generate_argument(generator, copy);
-	else if (item && item->optional && value->count < MAX_ITEMS)
+	else if (value->kind == VALUE_ARRAY && item && item->optional && value->count < MAX_ITEMS)
 		value_append(generator->arena, copy,
 			     item->type && chance(generator, 60)
 				     ? in_place_of(generator, item, generate(generator, item->type, item->name))

@@ -2,9 +2,11 @@
 // and serialises. lib/worker/builtin/explorer.h describes the requests and their answers.
 "use strict";
 
+const { Branches } = require("./explorer-probe.cjs");
 const { take, Holdings } = require("./explorer-run.cjs");
 const { snapshot, differences, quote } = require("./explorer-snapshot.cjs");
 const { Scopes } = require("./explorer-scopes.cjs");
+const { State } = require("./explorer-state.cjs");
 const { World } = require("./explorer-world.cjs");
 
 /**
@@ -53,6 +55,9 @@ class Explorer {
     this.strayErrors = 0;
     this.stalls = 0;
     this.ambient = new Set();
+    this.branches = new Branches();
+    this.state = new State();
+    this.control.keep = this.state.keep.bind(this.state);
   }
 
   /** @template T @param {() => T} work @returns {T} */
@@ -97,6 +102,7 @@ class Explorer {
       return kept;
     };
     this.control.trace.throws.length = 0;
+    this.state.restore();
     world.reset(Date.parse(script.now), script.random);
     for (const index of this.ambient) holdings.spy(-1 - index, () => {});
     for (const [index, step] of script.steps.slice(0, original?.length).entries()) {
@@ -177,6 +183,14 @@ class Explorer {
     return shots.length ? { id, end: "differs", shots } : undefined;
   }
 
+  /** @param {Script} script @param {Function[]} steps */
+  async survey(script, steps) {
+    this.holdings = new Holdings();
+    this.control.activate(0, this.request.tick_limit);
+    await this.play(script, steps, () => {});
+    return { covered: [...this.control.covered] };
+  }
+
   /** @param {Script} script */
   async examine(script) {
     const { control, request } = this;
@@ -184,11 +198,15 @@ class Explorer {
     const code = `[${bodies.join(", ")}]`;
     const steps = this.scopes.evaluate(code);
     const [strayErrors, stalls] = [this.strayErrors, this.stalls];
-    const original = await this.observe(script, steps);
+    if (request.survey) return this.survey(script, steps);
+    control.probe = this.branches.begin(request.target, request.studied);
+    const original = await this.observe(script, steps).finally(() => (control.probe = undefined));
     const covered = [...control.covered];
     const tickLimit = control.ticks * 10 + 1000;
     const answer = {
       covered,
+      branches: this.branches.isNews,
+      compared: this.branches.isNews ? this.branches.compared() : undefined,
       used: [...this.world.used],
       hung: control.ranAway || this.stalls > stalls,
       stray: this.strayErrors > strayErrors,
@@ -207,7 +225,7 @@ class Explorer {
       return { ...answer, views };
     }
     const again = await this.compare(script, steps, original, 0, tickLimit);
-    return { ...answer, views: original.views, mutants, again };
+    return { ...answer, compared: this.branches.compared(), views: original.views, mutants, again };
   }
 
   /** @param {Script[]} scripts */

@@ -46,10 +46,6 @@ static Job *job_new(Module *module, guint index)
 	if (!json_true(target->record, "task.ignore_existing") && target_is_recorded(target))
 		record_stop(target->record, REASON_ALREADY_TESTED,
 			    "sidecrew has already recorded cases for it; delete them to record it again");
-	else if (!target->entries->len)
-		record_stop(target->record, REASON_WORKER_DECLINED,
-			    "builtin found no export that reaches %s, or no way to make its instance; try a model worker",
-			    target->function->name);
 	job->is_open = !record_is_stopped(target->record);
 	return job;
 }
@@ -120,6 +116,8 @@ static void decline(const Job *job)
 		g_string_printf(why, "its cases %s", job->fault);
 	else if (job->search.ran)
 		g_string_assign(why, "no input told it from its mutants by a value");
+	else if (!target->entries->len)
+		g_string_assign(why, "it found no export that reaches it, or no way to make its instance");
 	else
 		g_string_assign(why, "no input reached its code");
 	if (!job->fault && lacked)

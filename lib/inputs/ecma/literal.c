@@ -2,18 +2,21 @@
 
 #include "base/text.h"
 #include "syntax/node.h"
+#include "syntax/splice.h"
 
 #include <math.h>
 
 enum {
 	MAX_PARTS = 150,
 	MAX_STRING_BYTES = 200,
-	MAX_DEPTH = 10,
+	MAX_DEPTH = 16,
+	MAX_CALLBACK_BYTES = 70,
 };
 
 typedef struct {
 	Arena *arena;
 	const Outline *outline;
+	const Importer *importer; /* NULL: only literals */
 	int parts, depth;
 } Reader;
 
@@ -25,6 +28,10 @@ TSNode literal_source(const Outline *outline, TSNode node)
 		return node;
 	g_autofree char *name = node_text(outline->source, node);
 	const GPtrArray *starts = g_hash_table_lookup(outline->constants, name);
+	const Import *import;
+
+	if (source_binding(outline->source, name, &import))
+		return node;
 	TSNode nearest = starts ? *(TSNode *)starts->pdata[0] : node;
 
 	for (guint i = 1; starts && i < starts->len; i++)
@@ -43,6 +50,11 @@ static Value *read_number(Reader *reader, TSNode node)
 	g_autoptr(GString) digits = g_string_new(text_of(reader, node));
 
 	g_string_replace(digits, "_", "", 0);
+	if (g_str_has_suffix(digits->str, "n"))
+		return value_call(reader->arena, "BigInt",
+				  value_atom(reader->arena,
+					     arena_printf(reader->arena, digits->len > 15 ? "\"%.*s\"" : "%.*s",
+							  (int)digits->len - 1, digits->str)));
 	int base = g_str_has_prefix(digits->str, "0b") ? 2 : g_str_has_prefix(digits->str, "0o") * 8;
 
 	return value_number(reader->arena,
@@ -105,7 +117,11 @@ static Value *read_object(Reader *reader, TSNode node)
 		Value *item = read_value(reader, is_pair ? node_field(member, "value") : member);
 		const Value *quoted = read_string(reader, key);
 
-		if (!item || node_is(key, "computed_property_name"))
+		bool is_unread = !item || node_is(key, "computed_property_name");
+
+		if (is_unread && reader->importer)
+			return NULL;
+		if (is_unread)
 			continue;
 		item->optional = true;
 		value_put(reader->arena, object, quoted ? quoted->text : text_of(reader, key), item);
@@ -127,13 +143,140 @@ static Value *as_date(Reader *reader, const Value *call)
 		       : NULL;
 }
 
+/* What any test has, that neither reads nor changes anything outside it. */
+static bool is_pure_global(const char *name)
+{
+	return text_in(name, STRINGS("Array", "BigInt", "Boolean", "Buffer", "Error", "Infinity", "JSON",
+				     "NaN", "Number", "Promise", "RegExp", "String", "Symbol", "TextEncoder"));
+}
+
+static Value *read_name(Reader *reader, TSNode node)
+{
+	const char *name = text_of(reader, node);
+	const char *local = reader->importer->rename(name, reader->importer->data);
+
+	return local || is_pure_global(name) ? value_atom(reader->arena, local ? local : name) : NULL;
+}
+
+/* Add to an expression a member, or the opening of a call. Returns the new whole, and its end in *link. */
+static Value *extend(Reader *reader, Value *base, const char *text, Value **link)
+{
+	Value *chain = base;
+
+	if (base->kind == VALUE_CALL) {
+		chain = value_new(reader->arena, VALUE_CHAIN);
+		value_append(reader->arena, chain, base);
+	}
+	*link = chain->kind == VALUE_CHAIN ? (Value *)chain->items[chain->count - 1] : base;
+	if ((*link)->kind == VALUE_CALL) {
+		(*link)->optional = chain->count > 1;
+		*link = value_atom(reader->arena, "");
+		value_append(reader->arena, chain, *link);
+	}
+	if ((*link)->kind != VALUE_ATOM || strstr((*link)->text, "=>"))
+		return NULL;
+	(*link)->text = arena_printf(reader->arena, "%s%s", (*link)->text, text);
+	return chain;
+}
+
+static Value *read_call(Reader *reader, TSNode node)
+{
+	bool is_new = node_is(node, "new_expression");
+	Value *callee = read_value(reader, node_field(node, is_new ? "constructor" : "function"));
+	TSNode arguments = node_field(node, "arguments");
+	Value *link = NULL;
+
+	if (!callee || !node_is(arguments, "arguments") || (is_new && callee->kind != VALUE_ATOM) ||
+	    !(callee = extend(reader, callee, "(", &link)))
+		return NULL;
+	link->kind = VALUE_CALL;
+	link->text = arena_printf(reader->arena, "%s%s", is_new ? "new " : "", link->text);
+	link->after = ")";
+	return read_items(reader, arguments, link) ? callee : NULL;
+}
+
+typedef struct {
+	Reader *reader;
+	Splice *splice;
+	uint32_t start;
+	GPtrArray *parameters;
+	bool is_closed; /* it needs nothing from round it, and no compiler */
+} Callback;
+
+static bool copy_callback_part(TSNode node, void *data)
+{
+	Callback *callback = data;
+	Reader *reader = callback->reader;
+	const char *text = NULL;
+
+	if (node_is(node, "string")) {
+		const Value *string = read_string(reader, node);
+
+		callback->is_closed &= string != NULL;
+		text = string ? string_text(reader->arena, string->text) : NULL;
+	} else if (node_in(node, STRINGS("identifier", "shorthand_property_identifier")) &&
+		   !list_has_text(callback->parameters, text_of(reader, node))) {
+		const Value *name = node_is(node, "identifier") ? read_name(reader, node) : NULL;
+
+		callback->is_closed &= name != NULL;
+		text = name ? name->text : NULL;
+	}
+	callback->is_closed &= !strstr(node_kind(node), "type") &&
+			       !node_in(node, STRINGS("as_expression", "non_null_expression", "this", "comment",
+						      "statement_block", "template_string", "regex"));
+	if (text)
+		splice_replace(callback->splice, node_start(node) - callback->start,
+			       node_end(node) - callback->start, text);
+	return !text;
+}
+
+static Value *read_callback(Reader *reader, TSNode node)
+{
+	const char *text = text_of(reader, node);
+	g_autoptr(Splice) splice = splice_new(text, strlen(text));
+	Callback callback = { reader, splice, node_start(node), arena_list(reader->arena), true };
+
+	if (strlen(text) > MAX_CALLBACK_BYTES || strchr(text, '\n'))
+		return NULL;
+	list_add_text(callback.parameters, text_of(reader, node_field(node, "parameter")));
+	node_each_child (parameter, node_field(node, "parameters"))
+		list_add_text(callback.parameters, text_of(reader, node_field(parameter, "pattern")));
+	node_walk(node, copy_callback_part, NULL, &callback);
+	text = callback.is_closed ? arena_keep(reader->arena, splice_apply(splice)) : NULL;
+	return text ? value_atom(reader->arena, text) : NULL;
+}
+
+static Value *read_pattern(Reader *reader, TSNode node)
+{
+	Value *call = value_call(reader->arena, "new RegExp",
+				 value_atom(reader->arena, string_text(reader->arena, text_of(reader, node_field(node, "pattern")))));
+	const char *flags = text_of(reader, node_field(node, "flags"));
+
+	if (!strpbrk(text_of(reader, node), "\"'`()[]{},"))
+		return value_atom(reader->arena, text_of(reader, node));
+	if (flags)
+		value_append(reader->arena, call, value_atom(reader->arena, string_text(reader->arena, flags)));
+	return call;
+}
+
+static Value *read_code(Reader *reader, TSNode node)
+{
+	if (node_in(node, STRINGS("identifier", "shorthand_property_identifier")))
+		return read_name(reader, node);
+	if (node_is(node, "arrow_function"))
+		return read_callback(reader, node);
+	if (node_is(node, "regex"))
+		return read_pattern(reader, node);
+	return node_is(node, "call_expression") ? read_call(reader, node) : read_string(reader, node);
+}
+
 static Value *read_new(Reader *reader, TSNode node)
 {
 	const char *name = text_of(reader, node_field(node, "constructor"));
 
 	if (!text_in(name, STRINGS("Date", "Map", "Set", "Error", "TypeError", "Uint8Array",
 				   "ArrayBuffer", "DataView", "URL")))
-		return NULL;
+		return reader->importer ? read_call(reader, node) : NULL;
 	Value *call = value_call(reader->arena, arena_printf(reader->arena, "new %s", name), NULL);
 
 	call = read_items(reader, node_field(node, "arguments"), call);
@@ -149,6 +292,10 @@ static Value *read_member(Reader *reader, TSNode node)
 		owner->after = ").buffer";
 		return owner;
 	}
+	Value *link;
+
+	if (reader->importer && owner && owner->kind != VALUE_OBJECT)
+		return extend(reader, owner, member_text(reader->arena, name), &link);
 	const Value *item = owner && owner->kind == VALUE_OBJECT ? value_item(owner, name) : NULL;
 
 	return item ? value_copy(reader->arena, item) : NULL;
@@ -170,7 +317,7 @@ static Value *read_node(Reader *reader, TSNode node)
 		return read_new(reader, node);
 	if (node_is(node, "member_expression"))
 		return read_member(reader, node);
-	return read_string(reader, node);
+	return reader->importer ? read_code(reader, node) : read_string(reader, node);
 }
 
 static Value *read_value(Reader *reader, TSNode node)
@@ -186,5 +333,10 @@ static Value *read_value(Reader *reader, TSNode node)
 
 Value *literal_value(Arena *arena, const Outline *outline, TSNode node)
 {
-	return read_value(&(Reader){ arena, outline, 0, 0 }, node);
+	return read_value(&(Reader){ arena, outline, NULL, 0, 0 }, node);
+}
+
+Value *expression_value(Arena *arena, const Outline *outline, TSNode node, const Importer *importer)
+{
+	return read_value(&(Reader){ arena, outline, importer, 0, 0 }, node);
 }

@@ -10,5 +10,17 @@
  */
 Value *literal_value(Arena *arena, const Outline *outline, TSNode node);
 
+/* What a new test calls a name that the file imports; NULL if it cannot have it. */
+typedef struct {
+	const char *(*rename)(const char *name, void *data);
+	void *data;
+} Importer;
+
+/*
+ * The same, but all or nothing, and it may also use imports: `shape.circle(1).scale(2)`. Variables
+ * give way to what they start as.
+ */
+Value *expression_value(Arena *arena, const Outline *outline, TSNode node, const Importer *importer);
+
 /* What the variable that an identifier names starts as, or else the node itself. */
 TSNode literal_source(const Outline *outline, TSNode node);

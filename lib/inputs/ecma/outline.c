@@ -25,27 +25,43 @@ static bool note_mention(TSNode node, void *data)
 	return true;
 }
 
-static void declare(Outline *outline, const char *name, const Function *function, TSNode node)
+static Declaration *declare(Outline *outline, const char *name, const Function *function, TSNode node)
 {
 	Declaration *declaration = arena_alloc(outline->arena, sizeof *declaration);
 
-	*declaration = (Declaration){ name, function, node, arena_list(outline->arena),
+	*declaration = (Declaration){ name, function, node, false, arena_list(outline->arena),
 				      arena_list(outline->arena) };
 	node_walk(node, note_mention, NULL, &(Mentions){ outline, declaration });
 	g_ptr_array_add(outline->declarations, declaration);
 	g_ptr_array_add(arena_list_at(outline->arena, outline->by_name, name), declaration);
+	return declaration;
+}
+
+static bool is_container(const Outline *outline, TSNode node)
+{
+	if (node_is(node, "new_expression"))
+		return !node_text_is(outline->source, node_field(node, "constructor"), "RegExp") &&
+		       !node_child_count(node_field(node, "arguments"));
+	return node_in(node, STRINGS("array", "object")) && !node_child_count(node);
 }
 
 static void declare_variables(Outline *outline, TSNode statement)
 {
 	if (!node_in(statement, STRINGS("lexical_declaration", "variable_declaration")))
 		return;
-	outline->has_state |= !node_exists(node_token(statement, "const"));
+	bool is_assignable = !node_exists(node_token(statement, "const"));
+
 	node_each_child (declarator, statement) {
 		const char *name = text_of(outline, node_field(declarator, "name"));
 
-		if (name && !g_hash_table_contains(outline->by_name, name))
-			declare(outline, name, NULL, declarator);
+		if (!name || g_hash_table_contains(outline->by_name, name))
+			continue;
+		Declaration *variable = declare(outline, name, NULL, declarator);
+
+		variable->is_assignable = is_assignable;
+		if (node_is(node_field(declarator, "name"), "identifier") &&
+		    (is_assignable || is_container(outline, node_unwrap(node_field(declarator, "value")))))
+			g_ptr_array_add(outline->state, variable);
 	}
 }
 
@@ -55,12 +71,15 @@ static bool note_variable(TSNode node, void *data)
 
 	if (node_is(node, "accessibility_modifier") && !node_text_is(outline->source, node, "public"))
 		list_add_text(outline->private_names, text_of(outline, ts_node_next_named_sibling(node)));
-	if (!node_is(node, "variable_declarator") || !node_exists(node_field(node, "value")))
+	bool assigns = node_is(node, "assignment_expression");
+	TSNode variable = node_field(node, assigns ? "left" : "name");
+
+	if (!assigns && (!node_is(node, "variable_declarator") || !node_exists(node_field(node, "value"))))
 		return true;
-	const char *name = text_of(outline, node_field(node, "name"));
+	const char *name = node_is(variable, "identifier") ? text_of(outline, variable) : NULL;
 	TSNode *value = arena_alloc(outline->arena, sizeof *value);
 
-	*value = node_field(node, "value");
+	*value = node_field(node, assigns ? "right" : "value");
 	if (name)
 		g_ptr_array_add(arena_list_at(outline->arena, outline->constants, name), value);
 	return true;
@@ -72,7 +91,7 @@ Outline *outline_new(Arena *arena, Source *source)
 	TSNode root = ts_tree_root_node(source->tree);
 
 	*outline = (Outline){ arena, source, arena_list(arena), arena_table(arena),
-			      arena_table(arena), arena_list(arena), false };
+			      arena_table(arena), arena_list(arena), arena_list(arena) };
 	array_each (Function, function, source_functions(source))
 		declare(outline,
 			function->kind == FUNCTION_CONSTRUCTOR ? function->owner : function->member,
@@ -83,6 +102,17 @@ Outline *outline_new(Arena *arena, Source *source)
 						   : statement);
 	node_walk(root, note_variable, NULL, outline);
 	return outline;
+}
+
+const Binding *source_binding(Source *source, const char *local, const Import **from)
+{
+	array_each (Import, import, source_imports(source))
+		array_each (Binding, binding, import->bindings)
+			if (!import->is_reexport && !import->is_type_only && text_is(binding->local, local)) {
+				*from = import;
+				return binding;
+			}
+	return NULL;
 }
 
 const Declaration *outline_declaration(const Outline *outline, const Function *function)

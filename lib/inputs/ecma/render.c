@@ -146,6 +146,10 @@ static void write_bare(Writer *writer, const Value *value, bool within_cast)
 	case VALUE_CALL:
 		write_items(writer, value, value->text, value->after, false);
 		break;
+	case VALUE_CHAIN:
+		for (guint i = 0; i < value->count; i++)
+			write_bare(writer, value->items[i], false);
+		break;
 	case VALUE_FUNCTION:
 		write_function(writer, value, within_cast);
 		break;

@@ -11,6 +11,8 @@
  *   views     [{of: "step" | "subject" | "held" | "calls" | "ambient", index, shot, error, changed}];
  *             explorer-snapshot.cjs describes a shot, whose children are given only with `mutants`
  *   mutants   [{id, end: "differs" | "crashed" | "hung", shots}], for those that made a difference
+ *   branches  true if the studied code went a way that it had not gone for this target
+ *   compared  [[left, right]]: the last strings and numbers that it compared, if there is any news
  *   again     the same for a second run of the original, if it differed from the first
  */
 #pragma once
@@ -30,6 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explorer, explorer_free)
  */
 cJSON *explorer_examine(Explorer *explorer, const Target *target, const GPtrArray *scripts,
 			const GPtrArray *mutants);
+
+/* The same, where all that is seen is `covered`. What the scripts leave behind is cleared. */
+cJSON *explorer_survey(Explorer *explorer, const Target *target, const GPtrArray *scripts);
 
 /* True if the script still runs away when it is given far longer. */
 bool explorer_confirms_hang(Explorer *explorer, const Target *target, const Script *script);

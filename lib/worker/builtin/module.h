@@ -28,6 +28,7 @@ typedef struct {
 	GHashTable *types;    /* of exports, by name */
 	GHashTable *outlines; /* of other files, by path */
 	GHashTable *calls; /* the Hints of module_calls(), by path */
+	GHashTable *test_texts, *precedents; /* by path: what precedents_find() keeps */
 	GPtrArray *sources;   /* those files */
 } Module;
 
@@ -38,7 +39,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Module, module_free)
 /* What a test calls an export of a project file. The first call chooses the name. */
 const char *module_import(Module *module, const char *file, const char *export_name);
 
-/* The same for a package, with the name that is wished for. */
+/* The same, with the name that is wished for. */
+const char *module_import_as(Module *module, const char *file, const char *export_name,
+			     const char *wish);
+
+/* The same for a package. */
 const char *module_import_package(Module *module, const char *specifier, const char *export_name,
 				  const char *wish);
 

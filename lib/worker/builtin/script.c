@@ -65,6 +65,16 @@ static bool is_related(const Target *target, const Type *type, const Field *fiel
 	return g_hash_table_contains(target->generator.examples->examples, field->name);
 }
 
+/* When a promise settles shows only in when its callback is called. */
+static const Value *follow(Target *target, const char *promise)
+{
+	Value *callback = value_new(target->arena, VALUE_FUNCTION);
+
+	callback->name = "settled";
+	value_append(target->arena, callback, value_atom(target->arena, "undefined"));
+	return value_call(target->arena, arena_printf(target->arena, "%s.then", promise), callback);
+}
+
 /* ".add(1)", or if `may_read`, ".size"; NULL if the type offers nothing. */
 static const Value *use_member(Target *target, Type *type, const char *link, bool may_read)
 {
@@ -85,7 +95,7 @@ static const Value *use_member(Target *target, Type *type, const char *link, boo
 			return generate_call(generator, path, field->name,
 					     pick(generator, type_present(field->type)->calls));
 		if (may_read && type_awaited(field->type) != field->type)
-			return value_atom(target->arena, path);
+			return chance(generator, 50) ? follow(target, path) : value_atom(target->arena, path);
 	}
 	return NULL;
 }
@@ -106,6 +116,8 @@ static const Value *use_result(Target *target, const Script *script)
 	Type *whole = script->result ? type_awaited(script->result) : NULL;
 	Type *type = whole ? type_read(type_present(whole)) : NULL;
 
+	if (whole != script->result && script->steps[script->main].detached)
+		return follow(target, "");
 	if (type && type->kind == TYPE_UNKNOWN && target->returns_function && chance(generator, 50))
 		return call_blindly(target);
 	if (!type || type->kind != TYPE_OBJECT)
@@ -128,8 +140,11 @@ static Step further_step(Target *target, const Script *script, bool is_after)
 	const Value *on_result = is_after && !chance(generator, 20) ? use_result(target, script) : NULL;
 	Type *ignored;
 
+	if (!entry->type)
+		return (Step){ 0 };
 	if (on_result)
-		return (Step){ STEP_ON_RESULT, on_result, chance(generator, 15) };
+		return (Step){ STEP_ON_RESULT, on_result,
+			       script->steps[script->main].detached || chance(generator, 15) };
 	if (entry->receiver && chance(generator, 25))
 		return (Step){ STEP_ON_SUBJECT, use_entry(target, entry, &ignored), chance(generator, 15) };
 	if (entry->receiver)
@@ -138,18 +153,41 @@ static Step further_step(Target *target, const Script *script, bool is_after)
 	return (Step){ STEP_FREE, sibling ? use_entry(target, sibling, &ignored) : NULL, false };
 }
 
+/* `get(key)` says something of `set(key, value)` only if the key is the same. */
+static const Value *share_arguments(Target *target, const Script *script, const Value *call)
+{
+	Value *copy = call && call->kind == VALUE_CALL ? value_copy(target->arena, call) : NULL;
+	const Value *main = script->steps[script->main].value;
+
+	for (guint i = 0; copy && i < copy->count; i++) {
+		const Value *own = copy->items[i], *other = value_item(main, own->name);
+
+		if (!other && i == 0 && main->count)
+			other = main->items[0];
+		bool fits = other && own->type &&
+			    (text_is(other->name, own->name) || value_fit(target->arena, other, own->type));
+
+		if (fits && chance(&target->generator, 65))
+			copy->items[i] = other;
+	}
+	return copy ? copy : call;
+}
+
 static void add_step(Target *target, Script *script, bool is_after)
 {
 	guint first = is_after ? script->main + 1 : script->steps[0].kind == STEP_MAKE;
 	guint last = is_after ? script->count : script->main;
 	guint at = chance(&target->generator, 30) ? first + pick_index(&target->generator, last - first + 1) : last;
 
-	insert_step(script, at, further_step(target, script, is_after));
+	Step step = further_step(target, script, is_after);
+
+	step.value = share_arguments(target, script, step.value);
+	insert_step(script, at, step);
 }
 
 static double pick_random(Generator *generator)
 {
-	static const double choices[] = { 0.25, 0.75, 0.5, 0.9 };
+	static const double choices[] = { FIRST_RANDOM, 0.75, 0.5, 0.9 };
 
 	return choices[pick_index(generator, G_N_ELEMENTS(choices))];
 }
@@ -162,13 +200,18 @@ const Script *script_generate(Target *target)
 
 	script->flavour = generator->flavour = chance(generator, 50) ? pick_index(generator, FLAVOUR_COUNT) : 0;
 	script->random = pick_random(generator);
-	if (entry->receiver)
-		script->steps[script->count++] =
-			(Step){ STEP_MAKE, generate_instance(generator, entry->receiver), false };
+	if (entry->receiver) {
+		Value *subject = generate_instance(generator, entry->receiver);
+
+		subject->type = NULL; /* or a stub could take its place */
+		script->steps[script->count++] = (Step){ STEP_MAKE, subject, false };
+	}
 	script->main = script->count++;
 	script->steps[script->main] = (Step){ entry->receiver ? STEP_ON_SUBJECT : STEP_FREE,
 					      use_entry(target, entry, &script->result), false };
-	for (int i = 0; i < 3 && chance(generator, entry->receiver ? 55 : 25); i++)
+	script->steps[script->main].detached =
+		script->result && type_awaited(script->result) != script->result && chance(generator, 15);
+	for (int i = 0; i < 3 && chance(generator, entry->receiver || target->siblings->len ? 55 : 0); i++)
 		add_step(target, script, false);
 	for (int i = 0; i < 3 && chance(generator, i ? 35 : 65); i++)
 		add_step(target, script, true);
@@ -230,6 +273,17 @@ const Script *script_vary(Target *target, const Script *script, bool has_timers)
 
 typedef void Edits(Generator *generator, const Value *value, GPtrArray *edited);
 
+static void put_in_step(Target *target, const Script *script, guint step, const GPtrArray *values,
+			GPtrArray *scripts)
+{
+	array_each (Value, value, values) {
+		Script *edited = script_copy(target, script);
+
+		edited->steps[step].value = value;
+		g_ptr_array_add(scripts, edited);
+	}
+}
+
 static void edit_each_step(Target *target, const Script *script, Edits *edits, GPtrArray *scripts)
 {
 	target->generator.flavour = script->flavour;
@@ -237,12 +291,7 @@ static void edit_each_step(Target *target, const Script *script, Edits *edits, G
 		g_autoptr(GPtrArray) values = g_ptr_array_new();
 
 		edits(&target->generator, script->steps[i].value, values);
-		array_each (Value, value, values) {
-			Script *edited = script_copy(target, script);
-
-			edited->steps[i].value = value;
-			g_ptr_array_add(scripts, edited);
-		}
+		put_in_step(target, script, i, values, scripts);
 	}
 }
 
@@ -264,6 +313,18 @@ void script_step_numbers(Target *target, const Script *script, GPtrArray *neighb
 	edit_each_step(target, script, value_step_numbers, neighbours);
 }
 
+void script_solve(Target *target, const Script *script, const Comparison *comparison,
+		  GPtrArray *solved)
+{
+	for (guint i = 0; i < script->count; i++) {
+		g_autoptr(GPtrArray) values = g_ptr_array_new();
+
+		if (script->steps[i].kind != STEP_WAIT)
+			value_solve(&target->generator, script->steps[i].value, comparison, values);
+		put_in_step(target, script, i, values, solved);
+	}
+}
+
 static const Script *cast_arguments(const Target *target, const Script *script, bool all)
 {
 	Script *cast = script_copy(target, script);
@@ -272,7 +333,7 @@ static const Script *cast_arguments(const Target *target, const Script *script, 
 	for (guint i = 0; i < script->count; i++) {
 		Value *call = value_copy(target->arena, script->steps[i].value);
 
-		for (guint k = 0; k < call->count; k++) {
+		for (guint k = 0; call->kind == VALUE_CALL && k < call->count; k++) {
 			Value *argument = value_copy(target->arena, call->items[k]);
 
 			if (argument->cast || (!all && argument->kind < VALUE_ARRAY))
@@ -318,7 +379,8 @@ GPtrArray *script_holdings(const Script *script)
 
 	for (guint i = 0; i < script->count; i++)
 		for (guint k = 0; k < script->steps[i].value->count; k++)
-			hold(script->steps[i].value->items[k], true, holdings);
+			hold(script->steps[i].value->items[k],
+			     script->steps[i].value->kind == VALUE_CALL, holdings);
 	return holdings;
 }
 

@@ -1,7 +1,10 @@
 /* What one case does: a few steps round one call of an entry. It says nothing of what to expect. */
 #pragma once
 
+#include "inputs/solve.h"
 #include "worker/builtin/target.h"
+
+#define FIRST_RANDOM 0.25
 
 enum {
 	SCRIPT_MAX_STEPS = 7
@@ -32,6 +35,7 @@ typedef struct {
 	bool utc;
 } Script;
 
+/* The target must have an entry. */
 const Script *script_generate(Target *target);
 
 /* With one thing changed by chance. `has_timers` says that letting time pass may show something. */
@@ -42,6 +46,10 @@ Script *script_copy(const Target *target, const Script *script);
 /* Append every script that is simpler by one edit; or that has one number one higher or lower. */
 void script_simplify(Target *target, const Script *script, GPtrArray *simpler);
 void script_step_numbers(Target *target, const Script *script, GPtrArray *neighbours);
+
+/* Append every script with one value changed so that the sides of the comparison may meet. */
+void script_solve(Target *target, const Script *script, const Comparison *comparison,
+		  GPtrArray *solved);
 
 /*
  * With more casts, for a script that the compiler refused: first on the arguments that have parts,

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "worker/builtin/bugs.h"
+#include "worker/builtin/precedents.h"
 
 enum {
 	FIRST_BATCH = 12,
@@ -12,6 +13,8 @@ enum {
 	PATIENCE = 192,       /* scripts without progress */
 	FIRST_PATIENCE = 480, /* the same, until there is a kill */
 	MAX_PROVEN = 12,
+	BORROW_AFTER = 84, /* scripts of our own making */
+	MAX_SOLUTIONS = 8, /* that are tried at once for a new script */
 	MAX_SCRIPT_COST = 900,
 };
 
@@ -21,6 +24,7 @@ typedef struct {
 	bool *covered;     /* by mutant, in a usable tryout */
 	bool *reached;     /* by mutant, in any tryout */
 	GPtrArray *corpus; /* Tryout */
+	GPtrArray *waiting; /* Script: to be tried before any are left to chance */
 	bool has_kill, has_timers;
 } Progress;
 
@@ -54,15 +58,42 @@ static const Tryout *pick_parent(const Progress *progress, const GPtrArray *aliv
 	return pick(generator, near->len ? near : progress->corpus);
 }
 
+static const Value *side_of(Arena *arena, const cJSON *side)
+{
+	return cJSON_IsString(side) ? value_string(arena, arena_text(arena, side->valuestring))
+				    : value_number(arena, side->valuedouble);
+}
+
+/* Append up to `count` scripts that may turn one of the tryout's comparisons. */
+static void add_solutions(Target *target, const Tryout *tryout, guint count, GPtrArray *scripts)
+{
+	g_autoptr(GPtrArray) solved = g_ptr_array_new();
+
+	json_each (sides, json_get(tryout->seen, "compared"))
+		script_solve(target, tryout->script,
+			     &(Comparison){ side_of(target->arena, sides->child),
+					    side_of(target->arena, sides->child->next) },
+			     solved);
+	for (; count && solved->len; count--)
+		g_ptr_array_add(scripts, g_ptr_array_steal_index(solved, pick_index(&target->generator, solved->len)));
+}
+
 static const Script *next_script(const Progress *progress, const GPtrArray *alive)
 {
 	Target *target = progress->search->target;
-	const Tryout *parent = chance(&target->generator, 35) ? NULL : pick_parent(progress, alive);
+	Generator *generator = &target->generator;
+	bool is_fresh = target->entries->len && (!progress->corpus->len || chance(generator, 30));
+	const Tryout *parent = is_fresh ? NULL : pick_parent(progress, alive);
+
+	if (parent && !progress->waiting->len && chance(generator, 15))
+		add_solutions(target, parent, 1, progress->waiting);
+	if (progress->waiting->len)
+		return g_ptr_array_steal_index(progress->waiting, 0);
 	const Script *script = parent ? parent->script : script_generate(target);
 
-	for (int edits = 0; parent && edits < 4 && (!edits || chance(&target->generator, 45)); edits++)
+	for (int edits = 0; parent && edits < 4 && (!edits || chance(generator, 45)); edits++)
 		script = script_vary(target, script, progress->has_timers);
-	return script_cost(script) > MAX_SCRIPT_COST ? script_generate(target) : script;
+	return parent && script_cost(script) > MAX_SCRIPT_COST ? parent->script : script;
 }
 
 static void note_instances(Generator *generator, const Tryout *tryout)
@@ -77,6 +108,11 @@ static void note_instances(Generator *generator, const Tryout *tryout)
 
 static void note_obstacle(Search *search, const Tryout *tryout)
 {
+	g_autoptr(GPtrArray) values = script_values(tryout->script);
+
+	array_each (Value, value, values)
+		if (value->ill_typed)
+			return;
 	if (tryout_used(tryout, "network"))
 		search->obstacle = "uses the network";
 	else if (tryout_used(tryout, "exit"))
@@ -126,22 +162,24 @@ static bool has_any_effect(const Tryout *tryout, guint mutants)
 }
 
 /* Returns how many scripts were run since the last news, or -1 if none could be. */
-static int run_batch(Progress *progress, const GPtrArray *scripts, const GPtrArray *alive, int idle)
+static int run_batch(Progress *progress, const GPtrArray *scripts, const GPtrArray *alive, int idle, bool is_first)
 {
 	Search *search = progress->search;
 	g_autoptr(GPtrArray) tryouts = tryouts_run(search->explorer, search->target, scripts, alive);
-	bool is_first = !progress->corpus->len;
 
 	for (guint i = 0; i < tryouts->len; i++) {
 		Tryout *tryout = tryouts->pdata[i];
 
 		idle++;
-		if (weigh(progress, tryout)) {
-			g_ptr_array_add(progress->corpus, g_steal_pointer(&tryouts->pdata[i]));
-			idle = 0;
-		} else if (is_first && has_any_effect(tryout, search->target->mutants->len)) {
-			/* Not news, but it may be the plainer way to say the same. */
+		bool is_news = weigh(progress, tryout);
+
+		/* One that is no news may be the plainer way to say the same. */
+		if (!is_news && is_first && has_any_effect(tryout, search->target->mutants->len))
 			g_ptr_array_add(search->promising, (void *)tryout->script);
+		if (is_news || json_true(tryout->seen, "branches") || (is_first && !tryout->script->entry->type)) {
+			add_solutions(search->target, tryout, MAX_SOLUTIONS, progress->waiting);
+			g_ptr_array_add(progress->corpus, g_steal_pointer(&tryouts->pdata[i]));
+			idle = is_news ? 0 : MAX(idle - BATCH, 0);
 		}
 	}
 	return tryouts->len ? idle : -1;
@@ -154,22 +192,31 @@ void search_run(Search *search, const GPtrArray *seeds)
 	g_autofree Effect *best = g_memdup2(search->settled, (count + 1) * sizeof(Effect));
 	g_autofree bool *covered = g_new0(bool, count + 1), *reached = g_new0(bool, count + 1);
 	g_autoptr(GPtrArray) corpus = g_ptr_array_new_with_free_func((GDestroyNotify)tryout_free);
+	g_autoptr(GPtrArray) waiting = g_ptr_array_new();
 	g_autoptr(GPtrArray) scripts = g_ptr_array_copy((GPtrArray *)seeds, NULL, NULL);
-	Progress progress = { search, best, covered, reached, corpus, effects_hold_kill(target, best), false };
+	Progress progress = { search, best, covered, reached, corpus, waiting, effects_hold_kill(target, best), false };
 	int budget = (int)MIN(BASE_BUDGET + BUDGET_PER_MUTANT * count, MAX_BUDGET);
+
+	bool has_borrowed = false;
 
 	search->promising = arena_list(target->arena);
 	target->generator.plain = true;
-	g_ptr_array_add(scripts, (void *)script_generate(target));
+	if (target->entries->len)
+		g_ptr_array_add(scripts, (void *)script_generate(target));
 	target->generator.plain = false;
 	for (int spent = 0, idle = 0; idle >= 0;) {
 		g_autoptr(GPtrArray) alive = alive_mutants(&progress);
 
 		if (!alive->len || (progress.has_kill ? spent >= budget || idle >= PATIENCE : idle >= FIRST_PATIENCE))
 			break;
-		while (scripts->len < (spent ? BATCH : FIRST_BATCH))
+		bool borrows = !has_borrowed && (spent >= BORROW_AFTER || !target->entries->len);
+
+		if (borrows)
+			precedents_find(search->explorer, target, alive, scripts);
+		has_borrowed |= borrows;
+		while ((target->entries->len || corpus->len) && scripts->len < (spent ? BATCH : FIRST_BATCH))
 			g_ptr_array_add(scripts, (void *)next_script(&progress, alive));
-		idle = run_batch(&progress, scripts, alive, idle);
+		idle = run_batch(&progress, scripts, alive, idle, borrows || !spent);
 		spent += (int)scripts->len;
 		search->spent += (int)scripts->len;
 		g_ptr_array_set_size(scripts, 0);

@@ -16,7 +16,7 @@ typedef struct {
 	EntryKind kind;
 	const char *name;
 	const char *path; /* "slug", "Cart.empty", or after a receiver, ".total" */
-	Type *type;       /* of what is at that path */
+	Type *type;       /* of what is at that path; both are NULL in a borrowed script */
 	Type *receiver;   /* the type of the instance that it needs, or NULL */
 	bool is_direct;   /* it is the target */
 } Entry;
@@ -35,6 +35,7 @@ typedef struct {
 	GPtrArray *entries;  /* Entry; empty if nothing public reaches it */
 	GPtrArray *siblings; /* Entry: other exports that share the module's state */
 	GPtrArray *ambient;  /* Ambient */
+	GPtrArray *studied;  /* Declaration: the code whose branches guide the search */
 	GPtrArray *hidden;   /* the names of private members */
 	bool is_asynchronous;
 	bool returns_function; /* it holds one, at least */

@@ -130,6 +130,36 @@ static bool is_internal(const Function *function)
 	return function && function->owner && function->member[0] == '_';
 }
 
+static bool uses_state(const Target *target, const Declaration *declaration)
+{
+	return g_ptr_array_find(target->module->outline->state, declaration, NULL) ||
+	       (declaration->function && list_has_text(declaration->names, "globalThis"));
+}
+
+static void add_sibling(Target *target, const Function *function)
+{
+	if (function && !is_on_instance(function) && function->kind != FUNCTION_CONSTRUCTOR &&
+	    target->siblings->len < MAX_SIBLINGS)
+		add_function(target, target->siblings, function);
+}
+
+static void find_siblings(Target *target)
+{
+	const Outline *outline = target->module->outline;
+
+	array_each (Declaration, used, target->studied) {
+		if (!uses_state(target, used))
+			continue;
+		const GPtrArray *users = outline_callers(outline, used, MAX_CALLERS);
+
+		array_each (Declaration, user, users)
+			add_sibling(target, user->function);
+	}
+	array_each (Function, other, source_functions(outline->source))
+		if (target->uses_storage)
+			add_sibling(target, other);
+}
+
 void target_find_entries(Target *target)
 {
 	const Outline *outline = target->module->outline;
@@ -150,9 +180,5 @@ void target_find_entries(Target *target)
 	array_each (Declaration, caller, callers)
 		if (!target->entries->len && is_internal(caller->function))
 			add_declaration(target, caller);
-	if (!outline->has_state && !target->uses_storage)
-		return;
-	array_each (Function, other, source_functions(outline->source))
-		if (other->kind == FUNCTION_PLAIN && target->siblings->len < MAX_SIBLINGS)
-			add_function(target, target->siblings, other);
+	find_siblings(target);
 }

@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
+#include "syntax/node.h"
 #include "worker/builtin/ecma/dialect.h"
+#include "worker/builtin/ecma/probes.h"
 
 enum {
 	TICK_LIMIT = 20 * 1000,
@@ -24,6 +26,7 @@ struct Explorer {
 	Session *exact; /* ours, if the assignment's would not do */
 	GPtrArray *files;
 	bool has_worker, in_round, is_plain;
+	bool is_soiled; /* borrowed scripts may have changed settings that modules keep */
 	guint bound;         /* how many of the module's imports this round knows */
 	cJSON *loaded;       /* what the round said when it began */
 	const Target *wary;  /* the target that has stalled */
@@ -64,7 +67,7 @@ static bool send_shim(Explorer *explorer, GError **error)
 {
 	g_autoptr(cJSON) message = cJSON_CreateObject();
 	cJSON *sources = json_set(message, "sources", cJSON_CreateObject());
-	const char *const *parts = STRINGS("", "-run", "-scopes", "-snapshot", "-world");
+	const char *const *parts = STRINGS("", "-probe", "-run", "-scopes", "-snapshot", "-state", "-world");
 
 	for (; *parts; parts++) {
 		g_autofree char *name = g_strdup_printf("./explorer%s.cjs", *parts);
@@ -156,6 +159,7 @@ static bool begin_round(Explorer *explorer, Round round, GError **error)
 	round.timeout_ms = ROUND_TIMEOUT_MS;
 	explorer->has_worker = explorer->in_round = true;
 	explorer->is_plain = !round.zone && !round.days_on;
+	explorer->is_soiled = false;
 	explorer->bound = 0;
 	session_begin_round(explorer->session, &round);
 	g_autoptr(cJSON) begun = receive(explorer, LOAD_CPU_LIMIT_MS, error);
@@ -193,19 +197,22 @@ Explorer *explorer_new(Module *module, GError **error)
 {
 	g_autoptr(Explorer) explorer = g_new(Explorer, 1);
 	g_autofree char *text = explorer_file(module);
-	g_autoptr(GError) first = NULL;
 
 	*explorer = (Explorer){ module, module->assignment->session, .files = text_files_new() };
 	subject_put_switched(module->assignment->subject, explorer->files);
-	text_files_put(explorer->files, module->test_path, text);
-	if (begin_round(explorer, (Round){ 0 }, &first))
-		return g_steal_pointer(&explorer);
-	if (!session_takes_shortcuts(explorer->session)) {
-		g_propagate_error(error, g_steal_pointer(&first));
-		return NULL;
+	array_each (TextFile, file, explorer->files) {
+		g_autofree char *switched = file->text;
+
+		file->text = source_probed(module->outline, switched);
 	}
+	text_files_put(explorer->files, module->test_path, text);
+	if (begin_round(explorer, (Round){ 0 }, NULL))
+		return g_steal_pointer(&explorer);
+	/* Before the module is blamed, it is tried without our probes and the session's shortcuts. */
 	end_worker(explorer);
-	explorer->session = explorer->exact = session_new_exact(module->project);
+	subject_put_switched(module->assignment->subject, explorer->files);
+	if (session_takes_shortcuts(explorer->session))
+		explorer->session = explorer->exact = session_new_exact(module->project);
 	return begin_round(explorer, (Round){ 0 }, error) ? g_steal_pointer(&explorer) : NULL;
 }
 
@@ -296,6 +303,13 @@ static cJSON *examination(const Explorer *explorer, const Target *target, const 
 	list = json_set(request, "mutants", cJSON_CreateArray());
 	array_each (Mutant, mutant, mutants)
 		cJSON_AddItemToArray(list, cJSON_CreateNumber(mutant->id));
+	json_set_str(request, "target", target->function->name);
+	list = json_set(request, "studied", cJSON_CreateArray());
+	array_each (Declaration, declaration, target->studied) {
+		int lines[] = { (int)node_line(declaration->node), (int)node_end_line(declaration->node) };
+
+		cJSON_AddItemToArray(list, cJSON_CreateIntArray(lines, 2));
+	}
 	list = json_set(request, "hidden", cJSON_CreateArray());
 	array_each (char, name, target->hidden)
 		json_append_str(list, name);
@@ -329,6 +343,8 @@ static bool is_ready_for(Explorer *explorer, const Target *target)
 cJSON *explorer_examine(Explorer *explorer, const Target *target, const GPtrArray *scripts,
 			const GPtrArray *mutants)
 {
+	if (explorer->is_soiled)
+		end_round(explorer);
 	while (is_ready_for(explorer, target)) {
 		cJSON *request = examination(explorer, target, scripts, mutants);
 		int limit = ANSWER_CPU_LIMIT_MS * (1 + (explorer->stalls > 0) + json_count(request, "reload"));
@@ -339,6 +355,21 @@ cJSON *explorer_examine(Explorer *explorer, const Target *target, const GPtrArra
 			return cJSON_DetachItemFromObject(answer, "answers");
 	}
 	return NULL;
+}
+
+cJSON *explorer_survey(Explorer *explorer, const Target *target, const GPtrArray *scripts)
+{
+	g_autoptr(GPtrArray) none = g_ptr_array_new();
+
+	if (!is_ready_for(explorer, target))
+		return NULL;
+	cJSON *request = examination(explorer, target, scripts, none);
+
+	json_set_bool(request, "survey", true);
+	g_autoptr(cJSON) answer = ask(explorer, request, ANSWER_CPU_LIMIT_MS);
+
+	explorer->is_soiled = true;
+	return cJSON_DetachItemFromObject(answer, "answers");
 }
 
 bool explorer_confirms_hang(Explorer *explorer, const Target *target, const Script *script)

@@ -99,12 +99,18 @@ static const char *wish_for(Module *module, const char *file, const char *export
 
 const char *module_import(Module *module, const char *file, const char *export_name)
 {
+	return module_import_as(module, file, export_name, NULL);
+}
+
+const char *module_import_as(Module *module, const char *file, const char *export_name,
+			     const char *wish)
+{
 	bool is_own = text_is(file, module->outline->source->path);
 
 	array_each (Imported, imported, module->imported)
 		if (text_is(imported->file, file) && text_is(imported->export_name, export_name))
 			return imported->local;
-	return add_import(module, (Imported){ wish_for(module, file, export_name),
+	return add_import(module, (Imported){ wish && text_is(export_name, "*") ? wish : wish_for(module, file, export_name),
 					      is_own ? module->specifier : specifier_for(module, file),
 					      arena_text(module->arena, export_name),
 					      arena_text(module->arena, file) });
@@ -194,6 +200,8 @@ Module *module_open(const Assignment *assignment)
 		.supply = { arena, ask_compiler, local_name, module },
 		.types = arena_table(arena),
 		.calls = arena_table(arena),
+		.test_texts = arena_table(arena),
+		.precedents = arena_table(arena),
 		.outlines = arena_table(arena),
 		.sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
 	};

@@ -7,21 +7,11 @@
 enum {
 	MAX_CALLEES = 14,
 	MAX_FOREIGN_CALLEES = 4,
+	MAX_CALLERS_STUDIED = 6,
 	MAX_TESTS_READ = 4,
 	MAX_TESTS_SCANNED = 8,
 	MAX_AMBIENT = 6,
 };
-
-static const Binding *find_binding(Source *source, const char *local, const Import **from)
-{
-	array_each (Import, import, source_imports(source))
-		array_each (Binding, binding, import->bindings)
-			if (!import->is_reexport && !import->is_type_only && text_is(binding->local, local)) {
-				*from = import;
-				return binding;
-			}
-	return NULL;
-}
 
 /* What a test calls the object whose methods it may stand in for: the console, or a package. */
 static const char *ambient_owner(Target *target, const char *name)
@@ -29,7 +19,7 @@ static const char *ambient_owner(Target *target, const char *name)
 	Module *module = target->module;
 	Source *source = module->outline->source;
 	const Import *import = NULL;
-	const Binding *binding = find_binding(source, name, &import);
+	const Binding *binding = source_binding(source, name, &import);
 
 	if (!binding)
 		return text_is(name, "console") ? "console" : NULL;
@@ -85,7 +75,7 @@ static void study_name(Target *target, Hints *hints, const char *name, guint *fo
 	Module *module = target->module;
 	Source *source = module->outline->source;
 	const Import *import = NULL;
-	const Binding *binding = find_binding(source, name, &import);
+	const Binding *binding = source_binding(source, name, &import);
 	g_autofree char *imported = binding ? project_resolve(module->project, source->path, import->specifier) : NULL;
 	g_autofree char *file = NULL, *local = NULL;
 
@@ -115,6 +105,9 @@ static void study_declaration(Target *target, Hints *hints, const Declaration *s
 	const GPtrArray *callees = outline_callees(outline, start, limit);
 
 	array_each (Declaration, callee, callees) {
+		if (g_ptr_array_find(target->studied, callee, NULL))
+			continue;
+		g_ptr_array_add(target->studied, callee);
 		hints_add_code(hints, outline, callee->node);
 		node_walk(callee->node, note_habits, NULL, target);
 		target->uses_storage |= list_has_text(callee->names, "localStorage") ||
@@ -151,6 +144,11 @@ static Hints *study_code(Target *target)
 	array_each (char, name, own->names)
 		study_name(target, hints, name, &foreign_callees);
 	target_find_entries(target);
+	const GPtrArray *callers = outline_callers(outline, own, MAX_CALLERS_STUDIED);
+
+	if (!target->entries->len || !((Entry *)target->entries->pdata[0])->is_direct)
+		array_each (Declaration, caller, callers)
+			study_declaration(target, hints, caller, 1);
 	array_each (Entry, entry, target->entries)
 		if (!entry->is_direct)
 			study_named(target, hints, entry->name);
@@ -226,6 +224,7 @@ Target *target_new(Module *module, guint index)
 		.entries = arena_list(arena),
 		.siblings = arena_list(arena),
 		.ambient = arena_list(arena),
+		.studied = arena_list(arena),
 		.hidden = arena_list(arena),
 	};
 	array_each (Mutant, mutant, assignment->subject->mutants)
