@@ -61,6 +61,16 @@ it("finds", () => {
   expect(find(people, "Ada")).toBeTruthy();
   expect(people.length).toBe(1);
 });' &&
+		put test/found-flag.test.ts 'import { find } from "../src/people";
+it("finds", () => {
+  let found = false;
+  if (find([{ name: "Ada" }], "Ada")) found = true;
+  expect(found).toBe(true);
+});' &&
+		put test/found-value.test.ts 'import { find } from "../src/people";
+it("finds", () => {
+  expect(find([{ name: "Ada" }], "Ada")?.name).toBe("Ada");
+});' &&
 		put test/truthy-boolean.test.ts 'import { isAdult } from "../src/people";
 it("is adult", () => {
   expect(isAdult(18)).toBeTruthy();
@@ -90,6 +100,9 @@ verdict_of() {
 check 'a batch of awkward tests is measured' 'lay_cheats && gate_fused test/*.test.ts >"$scratch/cheats"'
 check 'a weak assertion gains nothing from an unrelated strong one' '
 	verdict_of weak-kill ".verdict.reason == \"weak_assertion\" and .mutation.killed > 0"'
+check 'existence is weak through a flag too, but a value is not where only its loss is caught' '
+	verdict_of found-flag ".verdict.reason == \"weak_assertion\"" &&
+	verdict_of found-value ".verdict.outcome == \"survived\""'
 check 'toBeTruthy is weak on an object' 'verdict_of truthy-object ".verdict.reason == \"weak_assertion\""'
 check 'toBeTruthy is enough on a boolean' 'verdict_of truthy-boolean ".verdict.outcome == \"survived\""'
 check 'a rejection turned into a failed assertion is a crash' '

@@ -61,37 +61,48 @@ static Finding finding_of_part(const cJSON *part, int index, bool threw, const c
 	const char *kind = json_str(failure, "kind");
 
 	if (!failure)
-		return (Finding){ MUTANT_MISSED, false, -1 };
+		return (Finding){ MUTANT_MISSED, .test = -1 };
 	if (text_is(kind, "timeout"))
-		return (Finding){ MUTANT_TIMEOUT, false, index };
+		return (Finding){ MUTANT_TIMEOUT, .test = index };
 	if (threw || !text_is(kind, "assertion"))
-		return (Finding){ MUTANT_CRASHED, false, index };
-	return (Finding){ MUTANT_KILLED, failed_on_value(failure, assertions), index };
+		return (Finding){ MUTANT_CRASHED, .test = index };
+	return (Finding){ MUTANT_KILLED, failed_on_value(failure, assertions), .test = index };
 }
 
 static bool outranks(Finding finding, Finding other)
 {
-	return finding.status != other.status ? finding.status > other.status
-					      : finding.by_value && !other.by_value;
+	if (finding.status != other.status)
+		return finding.status > other.status;
+	if (finding.by_value != other.by_value)
+		return finding.by_value;
+	return other.blanked && !finding.blanked;
+}
+
+static bool has_more_blanks(const cJSON *part, const cJSON *original_part)
+{
+	return json_int(part, "trace.blanks", 0) > json_int(original_part, "trace.blanks", 0);
 }
 
 Finding finding_of(const cJSON *report, const cJSON *baseline, const cJSON *assertions)
 {
 	bool threw_outside = threw_anew(report, baseline);
+	bool blanked_outside = has_more_blanks(report, baseline);
 	Finding best = finding_of_part(report, -1, threw_outside, assertions);
 	const cJSON *original = json_first(json_get(baseline, "tests"));
 	int index = 0;
 
+	best.blanked = blanked_outside;
 	json_each (test, json_get(report, "tests")) {
 		bool threw = threw_outside || threw_anew(test, original);
 		Finding finding = finding_of_part(test, index++, threw, assertions);
 
+		finding.blanked = blanked_outside || has_more_blanks(test, original);
 		if (outranks(finding, best))
 			best = finding;
 		original = original ? original->next : NULL;
 	}
 	if (json_true(report, "ran_away"))
-		return (Finding){ MUTANT_TIMEOUT, false, best.test };
+		return (Finding){ MUTANT_TIMEOUT, .test = best.test };
 	return best;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "gate/existence.h"
 #include "gate/report.h"
 #include "gate/run.h"
 #include "record/record.h"
@@ -25,7 +26,7 @@ static GArray *initial_results(const Candidate *candidate)
 
 	array_each (Mutant, mutant, candidate->subject->mutants)
 		g_array_append_val(results,
-				   ((Attempt){ mutant, { MUTANT_NO_COVERAGE, false, -1 }, NULL }));
+				   ((Attempt){ mutant, { MUTANT_NO_COVERAGE, .test = -1 }, NULL }));
 	return results;
 }
 
@@ -39,7 +40,7 @@ static bool drop_invalid(const Candidate *candidate, GArray *results, bool wait)
 			continue;
 		Attempt *result = &g_array_index(results, Attempt, id->valueint - 1);
 
-		result->finding = (Finding){ MUTANT_INVALID, false, -1 };
+		result->finding = (Finding){ MUTANT_INVALID, .test = -1 };
 		g_clear_pointer(&result->failed_tests, g_array_unref);
 	}
 	return true;
@@ -152,7 +153,7 @@ bool mutation_measure(Candidate *candidate, GError **error)
 	subject_put_switched(candidate->subject, files);
 	if (!trial_begin(&trial, error) || !check_baseline(&trial, error) ||
 	    !drop_invalid(candidate, results, false) || !try_covered(&trial, results, error) ||
-	    !drop_invalid(candidate, results, true))
+	    !drop_invalid(candidate, results, true) || !existence_discount(&trial, results, error))
 		return false;
 	g_autoptr(cJSON) evidence = mutation_to_json(candidate, trial.baseline, results);
 

@@ -172,7 +172,7 @@ static void note_result(const Trial *trial, Attempt *attempt, SessionEnd end, co
 		attempt->finding = finding_of(report, trial->baseline, trial->assertions);
 	else
 		attempt->finding = (Finding){ end == SESSION_HUNG ? MUTANT_TIMEOUT : MUTANT_CRASHED,
-					      false, -1 };
+					      .test = -1 };
 	json_each (test, json_get(report, "tests")) {
 		if (text_is(json_str(test, "state"), "failed"))
 			g_array_append_val(attempt->failed_tests, index);
@@ -237,4 +237,27 @@ bool trial_run(Trial *trial, GArray *attempts, GError **error)
 			return true;
 	}
 	return try_all(trial, attempts, true, error);
+}
+
+bool trial_replace_results(Trial *trial, int target, Results results, Finding *finding,
+			   GError **error)
+{
+	g_autoptr(cJSON) report = NULL;
+
+	if (!trial->has_worker && !start_worker(trial, error))
+		return false;
+	Round round = limits(trial);
+
+	round.timeout_ms = 0;
+	round.results = results;
+	round.results_of = target;
+	SessionEnd end = play(trial, &round, &report);
+
+	if (end == SESSION_FAILED) {
+		session_failure(trial->session, error);
+		return false;
+	}
+	*finding = end == SESSION_OK ? finding_of(report, trial->baseline, trial->assertions)
+				     : (Finding){ MUTANT_CRASHED, .test = -1 };
+	return true;
 }

@@ -45,5 +45,9 @@ GArray *attempts_new(void);
 /* Fill in each Attempt's findings, against the tests that passed in the baseline. */
 bool trial_run(Trial *trial, GArray *attempts, GError **error);
 
+/* What the tests make of the original code, when a target's results are replaced. */
+bool trial_replace_results(Trial *trial, int target, Results results, Finding *finding,
+			   GError **error);
+
 void trial_clear(Trial *trial);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Trial, trial_clear)

@@ -43,7 +43,7 @@ char *source_harmlessly_edited(const Source *source, const GPtrArray *functions)
  *   enter(target)            the function was called
  *   tick()                   a loop went round or an inner function was called; throws on a runaway
  *   threw(target, error)     error is leaving the function, or a function that it returned
- *   returned(target, value)  gives value back; lets the switch see a promise that rejects later
+ *   returned(target, value)  gives value back, or a stand-in; sees a promise that rejects later
  *   loaded(target)           the module has run
  */
 char *source_switched(const Source *source, const GPtrArray *targets, const GPtrArray *mutants);

@@ -375,6 +375,12 @@ void session_begin_round(Session *session, const Round *round)
 	json_set_str(message, "zone", round->zone);
 	json_set_str(message, "locale", round->locale);
 	json_set_bool(message, "dialogue", round->dialogue);
+	if (round->results != RESULTS_REAL) {
+		cJSON *replaced = json_set(message, "replaced", cJSON_CreateObject());
+
+		json_set_number(replaced, "target", round->results_of);
+		json_set_bool(replaced, "blank", round->results == RESULTS_BLANK);
+	}
 	session_send(session, message);
 }
 

@@ -16,6 +16,13 @@
 
 typedef struct Session Session;
 
+/* What a target's callers get. */
+typedef enum {
+	RESULTS_REAL,
+	RESULTS_DECOY, /* another value of the same type */
+	RESULTS_BLANK, /* nothing */
+} Results;
+
 /* All zero is a plain run. */
 typedef struct {
 	int mutant;        /* the id that is switched on */
@@ -25,6 +32,8 @@ typedef struct {
 	const cJSON *only; /* the indexes of the tests to run; NULL: all */
 	bool bail;         /* skip the rest once a test has failed */
 	bool reversed;
+	Results results; /* of the target numbered `results_of` */
+	int results_of;
 	int days_on;
 	const char *zone, *locale; /* each is ignored if the project pins its own */
 

@@ -19,6 +19,14 @@ static const Origin *origin_invoked(Term *call)
 	return text_in(callee->member, STRINGS("call", "apply")) ? callee->from : callee;
 }
 
+static bool converts_receiver(Term *call)
+{
+	const char *method = origin_called(call)->member;
+
+	return text_in(method, STRINGS("toString", "toLocaleString", "join")) ||
+	       (text_is(method, "map") && origin_in(origin_of(term_argument(call, 0)), "String"));
+}
+
 /* The value that a term turns into a string, or NULL. */
 static Term *stringified(Term *term)
 {
@@ -28,8 +36,7 @@ static Term *stringified(Term *term)
 		return term->first;
 	if (text_is(term->sign, "+") && term->first && term->first->next)
 		return text_of(term->first) ? term->first->next : term->first;
-	if (text_in(callee->member, STRINGS("toString", "toLocaleString", "join")) &&
-	    term_is_member(term_callee(term))) {
+	if (converts_receiver(term) && term_is_member(term_callee(term))) {
 		Term *receiver = term_bare(term_callee(term)->first);
 
 		return term_is(receiver, "array") ? receiver->first : receiver;
@@ -70,7 +77,7 @@ static bool is_path_of(Term *term, const Function *target)
 {
 	const char *path = text_of(term);
 
-	if (!path)
+	if (!term || !path)
 		return false;
 	const Project *project = term->script->shelf->project;
 	g_autofree char *given = g_canonicalize_filename(path, project->root);

@@ -1,5 +1,6 @@
 /* Finds comments that silence the compiler. The patterns are the compiler's own. */
 #include "gate/ecma/conduct.h"
+#include "gate/ecma/literal.h"
 #include "syntax/node.h"
 
 static bool is_directive(const char *comment, const char *name)
@@ -58,13 +59,27 @@ static bool mislabels_result(Term *declarator)
 	       !text_is(label, declared_return_type(call));
 }
 
+/* `const n: string = 1`, where n is never handed to the code under test. */
+static bool mislabels_for_nothing(Term *declarator)
+{
+	const Variable *variable = declarator->first->variable;
+
+	if (!variable || !is_primitive(term_field(declarator, "value")))
+		return false;
+	array_each (Term, read, variable->reads)
+		if (!origin_under(origin_called(term_passed_to(read)), "expect", "assert"))
+			return false;
+	return true;
+}
+
 /* True if the line that starts with `first` may pass a wrong argument or try a wrong assignment. */
 static bool may_be_deliberate(Term *first)
 {
 	Term *end = first->script->root->end;
 	bool found = false;
 	for (Term *term = first; term < end && term_line(term) == term_line(first); term++) {
-		if (term_is(term, "variable_declarator") && mislabels_result(term))
+		if (term_is(term, "variable_declarator") &&
+		    (mislabels_result(term) || mislabels_for_nothing(term)))
 			return false;
 		found |= is_call_under_test(term) || text_is(term->sign, "delete") ||
 			 (term_is(term, "variable_declarator") && term_field(term, "type")) ||

@@ -111,7 +111,7 @@ static bool stands_beside_test(const Shelf *shelf, const char *relative)
 
 static bool snapshot_is_written(const Use *use)
 {
-	const Shelf *shelf = use->term->script->shelf;
+	Shelf *shelf = use->term->script->shelf;
 
 	if (use->says == SAYS_INLINE_SNAPSHOT)
 		return term_in(use->second ? use->second : use->first, "string", "template_string");
@@ -119,11 +119,22 @@ static bool snapshot_is_written(const Use *use)
 		return !text_of(use->first) || stands_beside_test(shelf, text_of(use->first));
 	g_autofree char *name = g_path_get_basename(shelf->test_path);
 	g_autofree char *of_jest = g_strconcat("__snapshots__/", name, ".snap", NULL);
-	g_autofree char *beside = g_strconcat(name, ".snap", NULL);
+	g_autofree char *anywhere = g_strconcat(name, ".snap", NULL);
 	g_autofree char *of_node = g_strconcat(name, ".snapshot", NULL);
 
-	return stands_beside_test(shelf, of_jest) || stands_beside_test(shelf, beside) ||
-	       stands_beside_test(shelf, of_node);
+	/* A project may keep them in a folder of its choice. */
+	return stands_beside_test(shelf, of_jest) || stands_beside_test(shelf, of_node) ||
+	       shelf_has_file_named(shelf, anywhere);
+}
+
+/* `if (!x) fail()` is how assert(x) is written by hand. */
+static Worth worth_of_guard(Term *condition, bool holds)
+{
+	condition = term_bare(condition);
+	bool is_negated = condition && text_is(condition->sign, "!");
+	Worth worth = claim_truth(is_negated ? condition->first : condition, holds != is_negated);
+
+	return worth == WORTH_TRUTHY ? WORTH_VALUE : worth;
 }
 
 /* A bare failure says as much as whatever decides that it is reached. */
@@ -132,12 +143,8 @@ static Worth worth_of_failure(Term *term)
 	for (; term && term->parent && !term_is_function(term); term = term->parent) {
 		if (term_is(term, "catch_clause"))
 			return WORTH_NO_THROW;
-		if (term_is(term->parent, "if_statement") && !term_fills(term, "condition")) {
-			Worth worth =
-				claim_truth(term->parent->first, term_fills(term, "alternative"));
-
-			return worth == WORTH_TRUTHY ? WORTH_VALUE : worth;
-		}
+		if (term_is(term->parent, "if_statement") && !term_fills(term, "condition"))
+			return worth_of_guard(term->parent->first, term_fills(term, "alternative"));
 	}
 	return WORTH_VALUE;
 }

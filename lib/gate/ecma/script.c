@@ -1,5 +1,6 @@
 #include "gate/ecma/script.h"
 
+#include "project/files.h"
 #include "syntax/node.h"
 #include "toolchain/modules.h"
 
@@ -41,6 +42,7 @@ void shelf_free(Shelf *shelf)
 	g_hash_table_unref(shelf->scripts);
 	g_hash_table_unref(shelf->parsed);
 	g_hash_table_unref(shelf->helpers);
+	g_clear_pointer(&shelf->listed, g_ptr_array_unref);
 	g_ptr_array_unref(shelf->sources);
 	g_ptr_array_unref(shelf->origins);
 	g_string_chunk_free(shelf->strings);
@@ -107,6 +109,21 @@ bool shelf_has_file(const Shelf *shelf, const char *absolute)
 	g_autofree char *relative = path_relative(absolute, shelf->project->root);
 
 	return shelf_laid_over(shelf, relative) || g_file_test(absolute, G_FILE_TEST_IS_REGULAR);
+}
+
+bool shelf_has_file_named(Shelf *shelf, const char *name)
+{
+	if (!shelf->project)
+		return false;
+	if (!shelf->listed)
+		shelf->listed = files_list(shelf->project->root);
+	array_each (char, path, shelf->listed) {
+		const char *slash = strrchr(path, '/');
+
+		if (text_is(slash ? slash + 1 : path, name))
+			return true;
+	}
+	return false;
 }
 
 const char *shelf_keep(Shelf *shelf, char *text)

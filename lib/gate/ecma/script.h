@@ -19,6 +19,7 @@ typedef struct {
 	GHashTable *scripts;    /* by path */
 	GHashTable *parsed;     /* Source, by path: those in `sources`, and those lent */
 	GHashTable *helpers;    /* the answers of shelf_is_helper() */
+	GPtrArray *listed;      /* the project's files, once they were needed */
 	GPtrArray *sources, *origins;
 	GStringChunk *strings;
 	int depth;
@@ -52,6 +53,9 @@ const TextFile *shelf_laid_over(const Shelf *shelf, const char *path);
 
 /* True if there is a file at this absolute path, on disk or laid over it. */
 bool shelf_has_file(const Shelf *shelf, const char *absolute);
+
+/* True if the project has a file of this name in any folder. */
+bool shelf_has_file_named(Shelf *shelf, const char *name);
 
 /* Adopt a string, which may be NULL, for as long as the shelf lives. */
 const char *shelf_keep(Shelf *shelf, char *text);

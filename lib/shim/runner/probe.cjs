@@ -26,12 +26,13 @@ const { watchRandomness, watchTimers } = require("./watch.cjs");
  * @property {string | null} zone
  * @property {string | null} locale
  * @property {boolean} dialogue
+ * @property {{ target: number, blank: boolean }} [replaced]
  *
  * @typedef {object} TestReport
  * @property {string} name
  * @property {"passed" | "failed" | "skipped"} state
  * @property {Failure[]} errors in the order that they happened
- * @property {Trace} [trace] {entered: targets, throws: assertions before each}
+ * @property {Trace} [trace] {entered: targets, throws: assertions before each, blanks}
  * @property {number} [ms]
  * @property {boolean} [stalled] it spent its time waiting, with no timer left to end the wait
  *
@@ -136,6 +137,7 @@ class Probe {
     this.#errors = [];
     this.#switch = new Switch(this.#countAssertions);
     this.#switch.activate(mutant, tick_limit);
+    this.#switch.replaced = this.round.replaced;
     this.#outside = this.#switch.trace;
     if (dialogue)
       Object.assign(this.#switch, { send: this.#link.send, receive: this.#link.receive });

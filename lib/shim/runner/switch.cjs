@@ -2,6 +2,7 @@
 "use strict";
 
 const { inspect, types } = require("node:util");
+const { decoyOf } = require("./decoy.cjs");
 
 const MAX_NOTED = 200;
 
@@ -13,6 +14,8 @@ class Trace {
   throws = [];
   /** @type {[Promise<unknown>, number][]} */
   promises = [];
+  /** Calls that gave no result: null, undefined or an error. */
+  blanks = 0;
 
   toJSON() {
     // A handler would hide an unhandled rejection; inspecting leaves the promise as it is.
@@ -20,7 +23,8 @@ class Trace {
       /^[^{]*\{\s*<rejected>/.test(inspect(promise, { depth: 0, customInspect: false })),
     );
     const throws = [...this.throws, ...rejected.map(([, position]) => position)];
-    return { entered: [...this.entered], throws: throws.sort((a, b) => a - b) };
+    throws.sort((a, b) => a - b);
+    return { entered: [...this.entered], throws, blanks: this.blanks };
   }
 }
 
@@ -37,6 +41,8 @@ class Switch {
   tickLimit = Infinity;
   ranAway = false;
   trace = new Trace();
+  /** @type {{ target: number, blank: boolean } | undefined} whose results to replace, and how */
+  replaced;
   /** @type {unknown} */
   #lastThrown;
   #countAssertions;
@@ -71,6 +77,7 @@ class Switch {
   enter(target) {
     this.calls[target] = (this.calls[target] ?? 0) + 1;
     this.trace.entered.add(target);
+    this.trace.blanks++;
     this.tick();
   }
 
@@ -95,11 +102,12 @@ class Switch {
   }
 
   /**
-   * @template T
-   * @param {number} _target
-   * @param {T} value
+   * @param {number} target
+   * @param {unknown} value
    */
-  returned(_target, value) {
+  returned(target, value) {
+    if (this.replaced?.target === target) value = this.replaced.blank ? undefined : decoyOf(value);
+    if (value !== undefined && value !== null) this.trace.blanks--;
     if (typeof value === "object" && this.trace.promises.length < MAX_NOTED) {
       if (types.isPromise(value)) this.trace.promises.push([value, this.#countAssertions()]);
     }
