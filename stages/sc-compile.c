@@ -1,5 +1,6 @@
 #include "base/options.h"
 #include "gate/compile.h"
+#include "gate/subject.h"
 #include "jail/jail.h"
 #include "record/stage.h"
 
@@ -27,6 +28,12 @@ int main(int argc, char **argv)
 		&argc, &argv, NULL,
 		"Type-check each candidate, and its target's mutants, with the project's compiler.",
 		options, jail_options, NULL);
+	const Project *expected = subject_expected_project();
+	JailKind kind;
+
+	/* The trial takes a moment, and the first record has yet to come. */
+	if (expected)
+		jail_choose(expected->workspace, &kind, NULL);
 	stage.batch = compile_batch;
 	return stage_run(&stage);
 }

@@ -109,22 +109,13 @@ static void serve_record(cJSON *record, void *data)
 		free_sessions(runners);
 }
 
-/* The driver names the project ahead of the records, so that the runner loads beside the compiler.
- */
-static void warm_up(Runners *runners)
-{
-	const char *root = g_getenv("SIDECREW_WARM");
-	const Project *project = root && *root ? project_open(root, NULL) : NULL;
-
-	if (project)
-		session_warm(session_for(runners, project, false));
-}
-
 int runners_serve(bool (*measure)(Candidate *, GError **))
 {
 	Runners runners = { .measure = measure };
+	const Project *expected = subject_expected_project();
 
-	warm_up(&runners);
+	if (expected)
+		session_warm(session_for(&runners, expected, false));
 	int status = stage_run(&(Stage){ .each = serve_record, .data = &runners });
 
 	free_sessions(&runners);

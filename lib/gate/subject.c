@@ -113,3 +113,10 @@ void subject_put_edited(const Subject *subject, GPtrArray *files)
 		text_files_put(files, source->path, text);
 	}
 }
+
+const Project *subject_expected_project(void)
+{
+	const char *root = g_getenv("SIDECREW_WARM");
+
+	return root && *root ? project_open(root, NULL) : NULL;
+}

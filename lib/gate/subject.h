@@ -33,3 +33,7 @@ void subject_put_switched(const Subject *subject, GPtrArray *files);
 
 /* The same, with an edit to each target that changes nothing but its text. */
 void subject_put_edited(const Subject *subject, GPtrArray *files);
+
+/* The project that the driver has named ahead of its records, so that a stage can get ready; or
+ * NULL. */
+const Project *subject_expected_project(void);

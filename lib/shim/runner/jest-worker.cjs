@@ -97,6 +97,7 @@ class Listener {
     Object.assign(root, { children: [], hooks: [], tests: [] });
     Object.assign(this.state, {
       currentDescribeBlock: root,
+      currentlyRunningTest: null, // a skipped test stays there
       hasFocusedTests: false,
       hasStarted: false,
       parentProcess: new EventEmitter(), // it has no handlers left to put back

@@ -6,6 +6,7 @@ const { createRequire } = require("node:module");
 const path = require("node:path");
 const { pathToFileURL } = require("node:url");
 const { serveZones } = require("./elsewhere.cjs");
+const { keepSpareWorker } = require("./spare.cjs");
 
 // Named in lib/toolchain/session.c too.
 const RUNNER_FILE = ".sidecrew-runner.mjs";
@@ -137,6 +138,7 @@ async function start({ root, runnerDir, args }) {
     config.runner = runnerFile;
   }
   serveZones();
+  keepSpareWorker(/\/node_modules\/(vitest|tinypool)\/dist\//);
 
   let laidRunner = "";
   return {
