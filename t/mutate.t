@@ -112,6 +112,16 @@ check 'an honest test that cannot run twice in one worker survives' '
 check 'a regex that never ends is a timeout, and later mutants are still tried' '
 	verdict_of regex ".mutation.timeout > 0 and .verdict.outcome == \"survived\""'
 
+check 'a verdict takes three Jest workers, even where a runaway has cut a round short' '
+	use_fixture lingering-state && use_ts_jest && edit_json package.json ".jest.testEnvironment = \"./counted.js\"" &&
+	put counted.js "module.exports = class extends require(\"jest-environment-node\").default {
+  async setup() { process.stderr.write(\"a new worker\\n\"); } };" &&
+	put test/down.test.ts "import { countDown } from \"../src/wait\";
+for (const n of [4, 2]) it(\"counts from \" + n, () => { expect(countDown(n)).toBe(n / 2); });" &&
+	sidecrew verify --json test/down.test.ts >../out && holds ".mutation.timeout > 0" ../out &&
+	[ "$(grep -c "a new worker" "$(jq -r .mutation.log ../out)")" = 3 ]
+'
+
 check 'a test that was begun while it was compiled keeps no trace of that if it does not compile' '
 	use_fixture lingering-state && echo "const wrong: string = 1;" >>test/load.test.ts &&
 	gate_fused test/load.test.ts >../out &&
