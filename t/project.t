@@ -154,9 +154,15 @@ check 'paths and baseUrl are followed through extends' '
 	put config/base.json "{ // why
 		\"compilerOptions\": {\"paths\": {\"#x/*\": [\"../no/*\", \"../src/*\"], \"#x/s/*\": [\"../src/special/*\"],},}, /* \" */ }" &&
 	put tsconfig.json "{\"extends\":[\"./config/base.json\", \"./tsconfig.json\"]}" &&
-	shows ". == [\"src/a.ts\", \"src/special/a.ts\", null]" . resolve src/b.ts "#x/a" "#x/s/a.js" special/a &&
-	put tsconfig.json "{\"compilerOptions\":{\"baseUrl\":\"src\"}}" &&
-	shows ". == [\"src/special/a.ts\"]" . resolve src/b.ts special/a
+	shows ". == [\"src/a.ts\", \"src/special/a.ts\", null]" . resolve src/b.ts "#x/a" "#x/s/a.js" "#x/gone" &&
+	put tsconfig.json "{\"compilerOptions\":{\"baseUrl\":\"src/special\"}}" &&
+	shows ". == [\"src/special/a.ts\"]" . resolve src/b.ts a
+'
+check 'a name that no package has is taken for an alias of the runner' '
+	with_scripts "{\"test\":\"jest\"}" && put src/a.js && put src/lib/b.js && put app/ui/parts/c/index.jsx &&
+	put app/ui/superseded/parts/c.js && put src/util.js && put src/jest.js &&
+	shows ". == [\"src/a.js\", \"src/lib/b.js\", \"src/lib/b.js\", \"app/ui/parts/c/index.jsx\", \"src/a.js\", null, null, null]" \
+		. resolve src/z.js @/a @lib/b.js "\$lib/b" "#parts/c" a util jest @lib/gone
 '
 check 'workspace packages and subpath imports resolve by name' '
 	monorepo && put packages/a/package.json "{\"scripts\":{\"test\":\"vitest\"},\"imports\":{\"#*\":\"./src/*.js\"}}" &&

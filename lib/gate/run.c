@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "gate/report.h"
+#include "gate/withheld.h"
 #include "record/record.h"
 
 /* A plain run of one file: the worker's report, and its parent's word. */
@@ -128,6 +129,10 @@ static bool explain_failure(const Candidate *candidate, Session *session, const 
 			"was "
 			"not reproduced (%s); export what it sets, and pass each with --env NAME",
 			wrapper);
+	if (!withheld_check(candidate->subject->project, candidate->test_path,
+			    record_test_text(candidate->record),
+			    ((Source *)candidate->subject->sources->pdata[0])->path, error))
+		return false;
 	if (load_error(reading) &&
 	    !check_target_loads(candidate, session, load_error(reading), error))
 		return false;

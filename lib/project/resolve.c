@@ -136,27 +136,76 @@ static char *resolve_alias(const Project *project, const char *from, const char 
 	return base_url ? resolve_path(base_url, specifier) : NULL;
 }
 
+static bool is_built_in(const char *name)
+{
+	return text_in(name, STRINGS("assert", "async_hooks", "buffer", "child_process", "cluster",
+				     "console", "constants", "crypto", "dgram",
+				     "diagnostics_channel", "dns", "domain", "events", "fs", "http",
+				     "http2", "https", "inspector", "module", "net", "os", "path",
+				     "perf_hooks", "process", "punycode", "querystring", "readline",
+				     "repl", "stream", "string_decoder", "timers", "tls", "tty",
+				     "url", "util", "v8", "vm", "worker_threads", "zlib"));
+}
+
+/* The shortest source file that an import of `tail` would mean in some folder. */
+static char *find_by_tail(const Project *project, const char *tail)
+{
+	g_autofree char *marked = g_strconcat("/", tail, NULL);
+	char *best = NULL;
+
+	marked[strlen(marked) - (path_is_source(tail) ? strlen(strrchr(tail, '.')) : 0)] = '\0';
+	array_each (char, file, project_files(project)) {
+		const char *at = strstr(file, marked);
+
+		if (!at || (best && strlen(file) + strlen(project->root) >= strlen(best)))
+			continue;
+		g_autofree char *folder =
+			g_strdup_printf("%s/%.*s", project->root, (int)(at - file), file);
+		char *found = resolve_path(folder, tail);
+
+		if (found) {
+			g_free(best);
+			best = found;
+		}
+	}
+	return best;
+}
+
+/*
+ * A name that no package has is an alias in the runner's config, which is code. So look for a file
+ * whose path ends as the import does. The gate checks that the runner loads it.
+ */
+static char *guess_alias(const Project *project, const char *package, const char *specifier)
+{
+	g_autofree char *sources = g_build_filename(package, "src", NULL);
+	const char *whole = specifier + strspn(specifier, "@~#$/");
+	const char *slash = strchr(specifier, '/');
+	char *found = NULL;
+
+	for (const char *const *tail = STRINGS(whole, slash ? slash + 1 : NULL); !found && *tail;
+	     tail++)
+		if (**tail && !(found = resolve_path(sources, *tail)) &&
+		    !(found = resolve_path(package, *tail)))
+			found = find_by_tail(project, *tail);
+	return found;
+}
+
 static char *resolve_name(const Project *project, const char *folder, const char *specifier)
 {
 	g_autofree char *own = package_enclosing(folder);
 	g_autofree char *subpath = NULL;
 	g_autofree char *name = package_split(specifier, &subpath);
 
-	if (own && *specifier == '#')
+	if (own && *specifier == '#' && json_get(package_manifest(own), "imports"))
 		return resolve_in_package(own, specifier);
-	/* No package has these names: they are the usual aliases in a runner's own config. */
-	if (own && (g_str_has_prefix(specifier, "@/") || g_str_has_prefix(specifier, "~/"))) {
-		g_autofree char *sources = g_build_filename(own, "src", NULL);
-		char *found = resolve_path(sources, specifier + 2);
-
-		return found ? found : resolve_path(own, specifier + 2);
-	}
 	if (own && text_is(json_str(package_manifest(own), "name"), name) &&
 	    json_get(package_manifest(own), "exports"))
 		return resolve_in_package(own, subpath);
 	g_autofree char *package = package_find(folder, name);
 
-	return package && path_within(package, project->workspace) &&
+	if (!package)
+		return own && !is_built_in(name) ? guess_alias(project, own, specifier) : NULL;
+	return path_within(package, project->workspace) &&
 			       !path_has_part(package + strlen(project->workspace), "node_modules")
 		       ? resolve_in_package(package, subpath)
 		       : NULL;

@@ -269,12 +269,18 @@ static bool is_solution(const Tsconfig *config)
 const Tsconfig *tsconfig_governing(const Project *project, const char *file, const char *other,
 				   GError **error)
 {
+	g_autofree char *absolute = g_canonicalize_filename(file, project->root);
+	g_autofree char *package = package_enclosing(absolute);
 	const Tsconfig *nearest = NULL;
 
 	for (const char *const *name = STRINGS(file, other); *name; name++) {
 		g_autoptr(GPtrArray) configs = g_ptr_array_new();
 		g_autofree char *path = g_canonicalize_filename(*name, project->root);
 
+		/* Another package's config knows nothing of this one's aliases and references. */
+		if (nearest && package && path_within(nearest->path, package) &&
+		    !path_within(path, package))
+			break;
 		if (!add_above(configs, project, path, error))
 			return NULL;
 		array_each (const Tsconfig, config, configs) {

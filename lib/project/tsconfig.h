@@ -24,9 +24,10 @@ char *tsconfig_absolute(const Tsconfig *config, const char *folder, const char *
 bool tsconfig_includes(const Tsconfig *config, const char *path);
 
 /*
- * The config that includes `file`, else the one that includes `other` (which may be NULL), else the
- * nearest. Both are relative to the project's root. References are followed, and for a test,
- * tsconfig.spec.json and its like come first. NULL with no error if the project has none.
+ * The config that includes `file`, else the one that includes `other` (which may be NULL) in the
+ * same package, else the nearest. Both are relative to the project's root. References are followed,
+ * and for a test, tsconfig.spec.json and its like come first. NULL with no error if the project has
+ * none.
  */
 const Tsconfig *tsconfig_governing(const Project *project, const char *file, const char *other,
 				   GError **error);
