@@ -1,4 +1,4 @@
-# What bench and check-stryker share: folders, messages, and copies of the corpus projects.
+# What bench, check-stryker and yield share: folders, messages, and copies of the corpus projects.
 # shellcheck shell=bash disable=SC2034 # sets variables for the scripts that source it
 set -euo pipefail
 shopt -s inherit_errexit
