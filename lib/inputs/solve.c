@@ -40,6 +40,12 @@ static void solve_text(const Goal *goal, const Value *part)
 	const char *piece = strstr(part->text, have);
 	const char *within = *part->text ? strstr(have, part->text) : NULL;
 
+	/* The code may look for a beginning or an end, and go on to read the rest. */
+	if (text_is(part->text, have) && *have && *want && !g_ascii_isalnum(want[strlen(want) - 1]))
+		offer_text(goal, part, arena_printf(goal->arena, "%s%s", want,
+						    g_str_has_suffix(want, "://") ? "example.test" : have));
+	if (text_is(part->text, have) && *have && *want && !g_ascii_isalnum(*want))
+		offer_text(goal, part, arena_printf(goal->arena, "%s%s", have, want));
 	if (piece && (*have || !*part->text)) {
 		offer_text(goal, part,
 			   arena_printf(goal->arena, "%.*s%s%s", (int)(piece - part->text),

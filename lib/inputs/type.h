@@ -63,6 +63,8 @@ typedef struct {
 	cJSON *(*ask)(void *data, const char *question, int number);
 	/* What a test calls an export of one of the project's files. */
 	const char *(*local_name)(void *data, const char *file, const char *export_name);
+	/* The same for an export of a package. */
+	const char *(*package_name)(void *data, const char *package, const char *export_name);
 	void *data;
 } TypeSupply;
 

@@ -1,12 +1,20 @@
 // Notes what the probes in a module report (lib/worker/builtin/ecma/probes.h) while a script runs.
 "use strict";
 
+const { tagOf } = require("./explorer-snapshot.cjs");
+
 const MAX_COMPARED = 10;
 const MAX_NOTED = 200;
 const MAX_TEXT = 100;
 
 /** @param {unknown} side */
 const isSmall = (side) => (typeof side === "string" ? side.length <= MAX_TEXT : Number.isFinite(side));
+
+/** What a list, set or map holds, from which one member may stand for a side. @param {any} whole */
+function membersOf(whole) {
+  if (Array.isArray(whole)) return whole;
+  return ["Map", "Set"].includes(tagOf(whole)) && whole.size < MAX_NOTED ? [...whole.keys()] : [];
+}
 
 class Branches {
   target = "";
@@ -32,15 +40,23 @@ class Branches {
       const way = outcome ? site : -site;
       this.isNews ||= !this.taken.has(way);
       this.taken.add(way);
-      if (typeof left !== typeof right || !isSmall(left) || !isSmall(right)) return;
-      if (noted++ > MAX_NOTED || (left === right && typeof left === "string")) return;
+      if (!isSmall(right) || noted++ > MAX_NOTED) return;
+      const side = typeof left === "object" ? membersOf(left)[0] : left;
+      if (typeof side !== typeof right || !isSmall(side)) return;
+      if (side === right && typeof side === "string") return;
       this.sides.delete(site);
-      this.sides.set(site, [left, right]);
+      this.sides.set(site, [side, right]);
     };
   }
 
+  /** Those that have only ever gone one way come last, and are marked. */
   compared() {
-    return [...this.sides.values()].slice(-MAX_COMPARED);
+    /** @param {number} site */
+    const isOpen = (site) => !this.taken.has(site) || !this.taken.has(-site);
+    return [...this.sides]
+      .map(([site, [left, right]]) => ({ left, right, open: isOpen(site) }))
+      .sort((a, b) => Number(a.open) - Number(b.open))
+      .slice(-MAX_COMPARED);
   }
 }
 

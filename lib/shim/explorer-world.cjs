@@ -15,6 +15,8 @@ class World {
     this.timers = [];
     /** @type {(() => void)[]} */
     this.undo = [];
+    /** @type {Set<number>} When each timer was first due. */
+    this.due = new Set();
     this.start = 0;
     this.elapsed = 0;
     this.random = 0;
@@ -42,6 +44,7 @@ class World {
     const id = this.use("timers", ++this.lastId);
     const every = repeats ? Math.max(wait, 1) : undefined;
     this.timers.push({ id, at: this.elapsed + wait, every, run: () => run(...args) });
+    this.due.add(this.elapsed + wait);
     const handle = { [Symbol.toPrimitive]: () => id, ref: () => handle, unref: () => handle };
     return handle;
   }
@@ -82,7 +85,7 @@ class World {
 
   /** @param {number} start @param {number} random */
   reset(start, random) {
-    Object.assign(this, { start, random, elapsed: 0, timers: [], used: new Set() });
+    Object.assign(this, { start, random, elapsed: 0, timers: [], used: new Set(), due: new Set() });
     globals.window?.localStorage?.clear?.();
     globals.window?.sessionStorage?.clear?.();
   }

@@ -27,6 +27,7 @@ const { World } = require("./explorer-world.cjs");
  */
 
 const MAX_MESSAGE = 100;
+const MAX_DUE = 2;
 
 /** @param {any} error */
 const messageOf = (error) => (typeof error?.message === "string" ? error.message : undefined);
@@ -57,6 +58,7 @@ class Explorer {
     this.ambient = new Set();
     this.branches = new Branches();
     this.state = new State();
+    this.keepsState = false;
     this.control.keep = this.state.keep.bind(this.state);
   }
 
@@ -102,7 +104,7 @@ class Explorer {
       return kept;
     };
     this.control.trace.throws.length = 0;
-    this.state.restore();
+    if (!this.keepsState) this.state.restore();
     world.reset(Date.parse(script.now), script.random);
     for (const index of this.ambient) holdings.spy(-1 - index, () => {});
     for (const [index, step] of script.steps.slice(0, original?.length).entries()) {
@@ -198,6 +200,7 @@ class Explorer {
     const code = `[${bodies.join(", ")}]`;
     const steps = this.scopes.evaluate(code);
     const [strayErrors, stalls] = [this.strayErrors, this.stalls];
+    this.keepsState = false;
     if (request.survey) return this.survey(script, steps);
     control.probe = this.branches.begin(request.target, request.studied);
     const original = await this.observe(script, steps).finally(() => (control.probe = undefined));
@@ -208,6 +211,7 @@ class Explorer {
       branches: this.branches.isNews,
       compared: this.branches.isNews ? this.branches.compared() : undefined,
       used: [...this.world.used],
+      due: [...this.world.due].slice(0, MAX_DUE),
       hung: control.ranAway || this.stalls > stalls,
       stray: this.strayErrors > strayErrors,
       steps: original.endings.map(({ manner }) => manner),
@@ -225,7 +229,11 @@ class Explorer {
       return { ...answer, views };
     }
     const again = await this.compare(script, steps, original, 0, tickLimit);
-    return { ...answer, compared: this.branches.compared(), views: original.views, mutants, again };
+    this.keepsState = this.state.keepers.length > 0;
+    const later = this.keepsState && (await this.compare(script, steps, original, 0, tickLimit));
+    const lingers = Boolean(later) && JSON.stringify(later) !== JSON.stringify(again);
+    const compared = this.branches.compared();
+    return { ...answer, compared, views: original.views, mutants, again, lingers };
   }
 
   /** @param {Script[]} scripts */

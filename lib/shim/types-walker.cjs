@@ -13,6 +13,8 @@ const path = require("node:path");
 
 const PRIMITIVES = ["String", "Number", "Boolean", "BigInt"];
 const MAX_MEMBERS = 400;
+/** The language, the platform, and the streams that NestJS and Angular are built on. */
+const STANDARD_FILES = /\/lib\.[\w.]+\.d\.ts$|\/@types\/node\/|\/rxjs\/.*\/Observable\.d\.ts$/;
 
 class Walker {
   /**
@@ -153,7 +155,7 @@ class Walker {
     return {
       kind: "object",
       name: alias ?? (symbol?.name.startsWith("__") ? undefined : symbol?.name),
-      standard: /\/lib\.[\w.]+\.d\.ts$|\/@types\/node\//.test(file) ? symbol.name : undefined,
+      standard: STANDARD_FILES.test(file) ? symbol.name : undefined,
       class: Boolean(symbol?.flags & names.SymbolFlags.Class),
       of: this.numbered(referred ? checker.getTypeArguments(type) : []),
       fields: fields.map((/** @type {any} */ field) => this.field(field)),

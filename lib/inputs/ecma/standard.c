@@ -70,6 +70,17 @@ static Value *sequence(Generator *generator, Type *type, const char *name)
 	return call;
 }
 
+static Value *observable(Generator *generator, Type *type, const char *name)
+{
+	const TypeSupply *supply = type->supply;
+	bool fails = chance(generator, 30);
+	const char *maker = supply->package_name(supply->data, "rxjs", fails ? "throwError" : "of");
+
+	return value_call(generator->arena, maker,
+			  fails ? value_atom(generator->arena, "() => new Error(\"failed\")")
+				: generate(generator, argument_of(generator, type, 0), name));
+}
+
 Value *generate_standard(Generator *generator, Type *type, const char *name)
 {
 	Arena *arena = generator->arena;
@@ -79,6 +90,8 @@ Value *generate_standard(Generator *generator, Type *type, const char *name)
 		return NULL;
 	if (text_is(kind, "Date"))
 		return generate_date(generator);
+	if (text_is(kind, "Observable") && type->supply)
+		return observable(generator, type, name);
 	if (text_is(kind, "RegExp"))
 		return value_atom(arena, pick_text(generator, STRINGS("/a/", "/^b/", "/\\d+/g")));
 	if (text_is(kind, "Error"))

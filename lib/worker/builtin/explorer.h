@@ -5,6 +5,7 @@
  * What is seen of a script:
  *   covered   the ids of the mutants whose code it ran
  *   used      "clock", "timers", "random", "network", "exit"
+ *   due       the milliseconds after which its first timers fell due
  *   hung      it ran away;  stray: it left an error that nothing handled
  *   steps     how each ended: "plain", "drained", "awaited", "timed" or "detached". The first is
  *             not the script's: it makes the holdings
@@ -12,7 +13,9 @@
  *             explorer-snapshot.cjs describes a shot, whose children are given only with `mutants`
  *   mutants   [{id, end: "differs" | "crashed" | "hung", shots}], for those that made a difference
  *   branches  true if the studied code went a way that it had not gone for this target
- *   compared  [[left, right]]: the last strings and numbers that it compared, if there is any news
+ *   compared  [{left, right, open}]: the last strings and numbers that it compared, if there is any
+ *             news; `open` if that comparison has only ever gone one way
+ *   lingers   true if a second run, on the module's variables as the first left them, differed
  *   again     the same for a second run of the original, if it differed from the first
  */
 #pragma once

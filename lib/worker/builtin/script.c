@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "inputs/scalars.h"
 #include "inputs/vary.h"
+#include "worker/builtin/steps.h"
 
 enum {
 	STEP_COST = 12,
@@ -29,160 +30,18 @@ static void remove_step(Script *script, guint at)
 	script->main -= at < script->main;
 }
 
-static const Value *use_entry(Target *target, const Entry *entry, Type **result)
-{
-	Generator *generator = &target->generator;
-	Type *type = entry->type;
-	bool is_new = entry->kind == ENTRY_NEW;
-	const Signature *signature = pick(generator, is_new ? type->constructs : type->calls);
-
-	*result = entry->kind == ENTRY_READ ? type : NULL;
-	if (entry->kind == ENTRY_READ)
-		return value_atom(target->arena, entry->path);
-	if (entry->kind == ENTRY_WRITE) {
-		Value *assignment = value_call(target->arena, "", generate(generator, type, entry->name));
-
-		assignment->text = arena_printf(target->arena, "%s = ", entry->path);
-		assignment->after = "";
-		return assignment;
-	}
-	*result = signature->returns;
-	return generate_call(generator, arena_printf(target->arena, "%s%s", is_new ? "new " : "", entry->path),
-			     entry->name, signature);
-}
-
-/* Members whose code shares a name with the target's are likelier to matter to it. */
-static bool is_related(const Target *target, const Type *type, const Field *field)
-{
-	const GPtrArray *found = g_hash_table_lookup(target->module->outline->by_name, field->name);
-
-	for (guint i = 0; found && i < found->len; i++) {
-		const Function *function = ((Declaration *)found->pdata[i])->function;
-
-		if (function && text_is(function->owner, type->name))
-			return true;
-	}
-	return g_hash_table_contains(target->generator.examples->examples, field->name);
-}
-
-/* When a promise settles shows only in when its callback is called. */
-static const Value *follow(Target *target, const char *promise)
-{
-	Value *callback = value_new(target->arena, VALUE_FUNCTION);
-
-	callback->name = "settled";
-	value_append(target->arena, callback, value_atom(target->arena, "undefined"));
-	return value_call(target->arena, arena_printf(target->arena, "%s.then", promise), callback);
-}
-
-/* ".add(1)", or if `may_read`, ".size"; NULL if the type offers nothing. */
-static const Value *use_member(Target *target, Type *type, const char *link, bool may_read)
-{
-	Generator *generator = &target->generator;
-
-	for (int tries = 0; tries < 12; tries++) {
-		const Field *field = pick(generator, type->fields);
-
-		if (!field || field->hidden || field->name[0] == '_' ||
-		    (tries < 8 && type->fields->len > 8 && !is_related(target, type, field)))
-			continue;
-		bool is_function = type_is_function(field->type);
-		const char *path = arena_printf(target->arena, "%s%s%s", link,
-						member_text(target->arena, field->name),
-						is_function && field->optional ? "?." : "");
-
-		if (is_function)
-			return generate_call(generator, path, field->name,
-					     pick(generator, type_present(field->type)->calls));
-		if (may_read && type_awaited(field->type) != field->type)
-			return chance(generator, 50) ? follow(target, path) : value_atom(target->arena, path);
-	}
-	return NULL;
-}
-
-static const Value *call_blindly(Target *target)
-{
-	Value *call = value_call(target->arena, "", NULL);
-	Field anything = { "value", type_new(target->arena, TYPE_UNKNOWN), .optional = true };
-
-	for (guint left = pick_index(&target->generator, 3); left; left--)
-		value_append(target->arena, call, generate_field(&target->generator, &anything));
-	return call;
-}
-
-static const Value *use_result(Target *target, const Script *script)
-{
-	Generator *generator = &target->generator;
-	Type *whole = script->result ? type_awaited(script->result) : NULL;
-	Type *type = whole ? type_read(type_present(whole)) : NULL;
-
-	if (whole != script->result && script->steps[script->main].detached)
-		return follow(target, "");
-	if (type && type->kind == TYPE_UNKNOWN && target->returns_function && chance(generator, 50))
-		return call_blindly(target);
-	if (!type || type->kind != TYPE_OBJECT)
-		return NULL;
-	if (type->calls->len && !(type->fields->len && chance(generator, 25)))
-		return generate_call(generator, type == whole ? "" : "?.", "", pick(generator, type->calls));
-	if (type->standard && g_str_has_prefix(type->standard, "Async"))
-		return value_atom(target->arena, ".next()");
-	if (text_is(type->standard, "RegExp"))
-		return value_call(target->arena, ".test",
-				  generate(generator, type_new(target->arena, TYPE_STRING), "text"));
-	return type->standard ? NULL : use_member(target, type, type == whole ? "" : "?", true);
-}
-
-static Step further_step(Target *target, const Script *script, bool is_after)
-{
-	Generator *generator = &target->generator;
-	const Entry *entry = script->entry;
-	const Entry *sibling = pick(generator, target->siblings);
-	const Value *on_result = is_after && !chance(generator, 20) ? use_result(target, script) : NULL;
-	Type *ignored;
-
-	if (!entry->type)
-		return (Step){ 0 };
-	if (on_result)
-		return (Step){ STEP_ON_RESULT, on_result,
-			       script->steps[script->main].detached || chance(generator, 15) };
-	if (entry->receiver && chance(generator, 25))
-		return (Step){ STEP_ON_SUBJECT, use_entry(target, entry, &ignored), chance(generator, 15) };
-	if (entry->receiver)
-		return (Step){ STEP_ON_SUBJECT, use_member(target, entry->receiver, "", is_after),
-			       chance(generator, 15) };
-	return (Step){ STEP_FREE, sibling ? use_entry(target, sibling, &ignored) : NULL, false };
-}
-
-/* `get(key)` says something of `set(key, value)` only if the key is the same. */
-static const Value *share_arguments(Target *target, const Script *script, const Value *call)
-{
-	Value *copy = call && call->kind == VALUE_CALL ? value_copy(target->arena, call) : NULL;
-	const Value *main = script->steps[script->main].value;
-
-	for (guint i = 0; copy && i < copy->count; i++) {
-		const Value *own = copy->items[i], *other = value_item(main, own->name);
-
-		if (!other && i == 0 && main->count)
-			other = main->items[0];
-		bool fits = other && own->type &&
-			    (text_is(other->name, own->name) || value_fit(target->arena, other, own->type));
-
-		if (fits && chance(&target->generator, 65))
-			copy->items[i] = other;
-	}
-	return copy ? copy : call;
-}
-
 static void add_step(Target *target, Script *script, bool is_after)
 {
 	guint first = is_after ? script->main + 1 : script->steps[0].kind == STEP_MAKE;
-	guint last = is_after ? script->count : script->main;
+	bool ends_in_wait = script->steps[script->count - 1].kind == STEP_WAIT && chance(&target->generator, 60);
+	guint last = is_after ? script->count - ends_in_wait : script->main;
 	guint at = chance(&target->generator, 30) ? first + pick_index(&target->generator, last - first + 1) : last;
 
-	Step step = further_step(target, script, is_after);
+	Step step = step_generate(target, script, is_after);
 
-	step.value = share_arguments(target, script, step.value);
 	insert_step(script, at, step);
+	if (step_follows_promise(&step) && script->steps[script->count - 1].kind != STEP_WAIT)
+		insert_step(script, script->count, (Step){ STEP_WAIT, value_number(target->arena, 1), false });
 }
 
 static double pick_random(Generator *generator)
@@ -231,6 +90,17 @@ static void add_wait(Target *target, Script *script)
 		    chance(generator, 60) ? script->count
 					  : script->main + 1 + pick_index(generator, script->count - script->main),
 		    (Step){ STEP_WAIT, delay->number >= 0 ? delay : NULL, false });
+}
+
+const Script *script_waiting(const Target *target, const Script *script, double milliseconds)
+{
+	Script *waiting = script_copy(target, script);
+
+	if (script->steps[script->count - 1].kind == STEP_WAIT)
+		waiting->count--;
+	insert_step(waiting, waiting->count,
+		    (Step){ STEP_WAIT, value_number(target->arena, MAX(milliseconds, 0)), false });
+	return waiting;
 }
 
 static void vary_step(Target *target, const Script *script, Step *step)

@@ -41,6 +41,9 @@ const Script *script_generate(Target *target);
 /* With one thing changed by chance. `has_timers` says that letting time pass may show something. */
 const Script *script_vary(Target *target, const Script *script, bool has_timers);
 
+/* Ending in a wait of that length. */
+const Script *script_waiting(const Target *target, const Script *script, double milliseconds);
+
 Script *script_copy(const Target *target, const Script *script);
 
 /* Append every script that is simpler by one edit; or that has one number one higher or lower. */

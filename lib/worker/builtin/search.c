@@ -14,7 +14,9 @@ enum {
 	FIRST_PATIENCE = 480, /* the same, until there is a kill */
 	MAX_PROVEN = 12,
 	BORROW_AFTER = 84, /* scripts of our own making */
-	MAX_SOLUTIONS = 8, /* that are tried at once for a new script */
+	LINGER_AFTER = 160,
+	MAX_SOLUTIONS = 4, /* that are tried at once for a new script */
+	MAX_OPEN_SOLUTIONS = 12,
 	MAX_SCRIPT_COST = 900,
 };
 
@@ -24,7 +26,8 @@ typedef struct {
 	bool *covered;     /* by mutant, in a usable tryout */
 	bool *reached;     /* by mutant, in any tryout */
 	GPtrArray *corpus; /* Tryout */
-	GPtrArray *waiting; /* Script: to be tried before any are left to chance */
+	GPtrArray *waiting; /* Script: to be tried, the last first, before any are left to chance */
+	GPtrArray *lingering; /* Script: those that were unusable because they linger */
 	bool has_kill, has_timers;
 } Progress;
 
@@ -55,7 +58,12 @@ static const Tryout *pick_parent(const Progress *progress, const GPtrArray *aliv
 	array_each (Tryout, tryout, progress->corpus)
 		if (tryout_covers(tryout, aim))
 			g_ptr_array_add(near, tryout);
-	return pick(generator, near->len ? near : progress->corpus);
+	const GPtrArray *parents = near->len ? near : progress->corpus;
+
+	/* The later that one was kept, the deeper it has got. */
+	guint one = pick_index(generator, parents->len), other = pick_index(generator, parents->len);
+
+	return parents->pdata[MAX(one, other)];
 }
 
 static const Value *side_of(Arena *arena, const cJSON *side)
@@ -64,18 +72,28 @@ static const Value *side_of(Arena *arena, const cJSON *side)
 				    : value_number(arena, side->valuedouble);
 }
 
-/* Append up to `count` scripts that may turn one of the tryout's comparisons. */
-static void add_solutions(Target *target, const Tryout *tryout, guint count, GPtrArray *scripts)
+/* Append up to `count` scripts that may turn a comparison of the tryout: an open one, or another. */
+static void add_solutions(Target *target, const Tryout *tryout, bool open, guint count,
+			  GPtrArray *scripts)
 {
 	g_autoptr(GPtrArray) solved = g_ptr_array_new();
 
 	json_each (sides, json_get(tryout->seen, "compared"))
-		script_solve(target, tryout->script,
-			     &(Comparison){ side_of(target->arena, sides->child),
-					    side_of(target->arena, sides->child->next) },
-			     solved);
+		if (json_true(sides, "open") == open)
+			script_solve(target, tryout->script,
+				     &(Comparison){ side_of(target->arena, json_get(sides, "left")),
+						    side_of(target->arena, json_get(sides, "right")) },
+				     solved);
 	for (; count && solved->len; count--)
 		g_ptr_array_add(scripts, g_ptr_array_steal_index(solved, pick_index(&target->generator, solved->len)));
+}
+
+/* A delay shows between the last moment before a timer and the moment itself. */
+static void add_waits(const Target *target, const Tryout *tryout, GPtrArray *scripts)
+{
+	json_each (due, json_get(tryout->seen, "due"))
+		for (int early = 0; early <= 1; early++)
+			g_ptr_array_add(scripts, (void *)script_waiting(target, tryout->script, due->valuedouble - early));
 }
 
 static const Script *next_script(const Progress *progress, const GPtrArray *alive)
@@ -86,9 +104,11 @@ static const Script *next_script(const Progress *progress, const GPtrArray *aliv
 	const Tryout *parent = is_fresh ? NULL : pick_parent(progress, alive);
 
 	if (parent && !progress->waiting->len && chance(generator, 15))
-		add_solutions(target, parent, 1, progress->waiting);
+		add_solutions(target, parent, chance(generator, 50), 1, progress->waiting);
+	if (parent && !progress->waiting->len && chance(generator, 10))
+		add_waits(target, parent, progress->waiting);
 	if (progress->waiting->len)
-		return g_ptr_array_steal_index(progress->waiting, 0);
+		return g_ptr_array_steal_index(progress->waiting, progress->waiting->len - 1);
 	const Script *script = parent ? parent->script : script_generate(target);
 
 	for (int edits = 0; parent && edits < 4 && (!edits || chance(generator, 45)); edits++)
@@ -146,6 +166,8 @@ static bool weigh(Progress *progress, const Tryout *tryout)
 	progress->has_kill = effects_hold_kill(search->target, progress->best);
 	progress->has_timers |= tryout_used(tryout, "timers") || tryout_used(tryout, "clock");
 	note_obstacle(search, tryout);
+	if (json_true(tryout->seen, "lingers") && !tryout->is_usable && progress->lingering->len < BATCH)
+		g_ptr_array_add(progress->lingering, (void *)tryout->script);
 	if (tryout->is_usable)
 		note_instances(&search->target->generator, tryout);
 	if (has_effect)
@@ -177,12 +199,61 @@ static int run_batch(Progress *progress, const GPtrArray *scripts, const GPtrArr
 		if (!is_news && is_first && has_any_effect(tryout, search->target->mutants->len))
 			g_ptr_array_add(search->promising, (void *)tryout->script);
 		if (is_news || json_true(tryout->seen, "branches") || (is_first && !tryout->script->entry->type)) {
-			add_solutions(search->target, tryout, MAX_SOLUTIONS, progress->waiting);
+			add_waits(search->target, tryout, progress->waiting);
+			add_solutions(search->target, tryout, false, MAX_SOLUTIONS, progress->waiting);
+			add_solutions(search->target, tryout, true, MAX_OPEN_SOLUTIONS, progress->waiting);
 			g_ptr_array_add(progress->corpus, g_steal_pointer(&tryouts->pdata[i]));
 			idle = is_news ? 0 : MAX(idle - BATCH, 0);
 		}
 	}
 	return tryouts->len ? idle : -1;
+}
+
+static bool should_go_on(const Progress *progress, int spent, int idle)
+{
+	guint mutants = progress->search->target->mutants->len;
+	int budget = (int)MIN(BASE_BUDGET + BUDGET_PER_MUTANT * mutants, MAX_BUDGET);
+
+	if (idle < 0)
+		return false;
+	return progress->has_kill ? spent < budget && idle < PATIENCE : idle < FIRST_PATIENCE;
+}
+
+/* A case that cannot be run twice is hard to put beside others, so it is the last resort. */
+static void allow_lingering(const Progress *progress, GPtrArray *scripts)
+{
+	Target *target = progress->search->target;
+
+	if (progress->has_kill || target->may_linger || !progress->lingering->len)
+		return;
+	target->may_linger = true;
+	g_ptr_array_extend(scripts, progress->lingering, NULL, NULL);
+}
+
+static void explore(Progress *progress, GPtrArray *scripts)
+{
+	Search *search = progress->search;
+	Target *target = search->target;
+	bool has_borrowed = false;
+
+	for (int spent = 0, idle = 0; should_go_on(progress, spent, idle);) {
+		g_autoptr(GPtrArray) alive = alive_mutants(progress);
+		bool borrows = !has_borrowed && (spent >= BORROW_AFTER || !target->entries->len);
+
+		if (!alive->len)
+			break;
+		if (has_borrowed && spent >= LINGER_AFTER)
+			allow_lingering(progress, scripts);
+		if (borrows)
+			precedents_find(search->explorer, target, alive, scripts);
+		has_borrowed |= borrows;
+		while ((target->entries->len || progress->corpus->len) && scripts->len < (spent ? BATCH : FIRST_BATCH))
+			g_ptr_array_add(scripts, (void *)next_script(progress, alive));
+		idle = run_batch(progress, scripts, alive, idle, borrows || !spent);
+		spent += (int)scripts->len;
+		search->spent += (int)scripts->len;
+		g_ptr_array_set_size(scripts, 0);
+	}
 }
 
 void search_run(Search *search, const GPtrArray *seeds)
@@ -192,33 +263,22 @@ void search_run(Search *search, const GPtrArray *seeds)
 	g_autofree Effect *best = g_memdup2(search->settled, (count + 1) * sizeof(Effect));
 	g_autofree bool *covered = g_new0(bool, count + 1), *reached = g_new0(bool, count + 1);
 	g_autoptr(GPtrArray) corpus = g_ptr_array_new_with_free_func((GDestroyNotify)tryout_free);
-	g_autoptr(GPtrArray) waiting = g_ptr_array_new();
 	g_autoptr(GPtrArray) scripts = g_ptr_array_copy((GPtrArray *)seeds, NULL, NULL);
-	Progress progress = { search, best, covered, reached, corpus, waiting, effects_hold_kill(target, best), false };
-	int budget = (int)MIN(BASE_BUDGET + BUDGET_PER_MUTANT * count, MAX_BUDGET);
-
-	bool has_borrowed = false;
+	Progress progress = {
+		.search = search,
+		.best = best,
+		.covered = covered,
+		.reached = reached,
+		.corpus = corpus,
+		.waiting = arena_list(target->arena),
+		.lingering = arena_list(target->arena),
+		.has_kill = effects_hold_kill(target, best),
+	};
 
 	search->promising = arena_list(target->arena);
 	target->generator.plain = true;
 	if (target->entries->len)
 		g_ptr_array_add(scripts, (void *)script_generate(target));
 	target->generator.plain = false;
-	for (int spent = 0, idle = 0; idle >= 0;) {
-		g_autoptr(GPtrArray) alive = alive_mutants(&progress);
-
-		if (!alive->len || (progress.has_kill ? spent >= budget || idle >= PATIENCE : idle >= FIRST_PATIENCE))
-			break;
-		bool borrows = !has_borrowed && (spent >= BORROW_AFTER || !target->entries->len);
-
-		if (borrows)
-			precedents_find(search->explorer, target, alive, scripts);
-		has_borrowed |= borrows;
-		while ((target->entries->len || corpus->len) && scripts->len < (spent ? BATCH : FIRST_BATCH))
-			g_ptr_array_add(scripts, (void *)next_script(&progress, alive));
-		idle = run_batch(&progress, scripts, alive, idle, borrows || !spent);
-		spent += (int)scripts->len;
-		search->spent += (int)scripts->len;
-		g_ptr_array_set_size(scripts, 0);
-	}
+	explore(&progress, scripts);
 }

@@ -37,8 +37,9 @@ typedef struct {
 	GPtrArray *ambient;  /* Ambient */
 	GPtrArray *studied;  /* Declaration: the code whose branches guide the search */
 	GPtrArray *hidden;   /* the names of private members */
+	GPtrArray *inner_functions; /* the keys under which it defines functions; "" for none */
 	bool is_asynchronous;
-	bool returns_function; /* it holds one, at least */
+	bool may_linger; /* a case may leave the module's variables so that it would not pass again */
 	bool runs_at_load; /* it, or a function that only a variable at the top calls */
 	bool uses_storage;
 	bool prefers_utc;

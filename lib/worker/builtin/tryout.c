@@ -258,6 +258,8 @@ static bool is_usable(const Tryout *tryout, const Offer *offer)
 	    tryout_used(tryout, "network") || tryout_used(tryout, "exit") ||
 	    (again && !text_is(again, "differs")))
 		return false;
+	if (json_true(tryout->seen, "lingers") && !offer->target->may_linger)
+		return false;
 	if (threw && (last->kind == STEP_WAIT || !*json_str(ending, "error.excerpt") ||
 		      !is_sound(offer, json_get(ending, "shot"))))
 		return false;

@@ -130,6 +130,11 @@ static const char *local_name(void *module, const char *file, const char *export
 	return module_import(module, file, export_name);
 }
 
+static const char *package_name(void *module, const char *package, const char *export_name)
+{
+	return module_import_package(module, package, export_name, export_name);
+}
+
 static cJSON *ask_compiler(void *data, const char *verb, int number)
 {
 	cJSON *question = cJSON_CreateObject();
@@ -197,7 +202,7 @@ Module *module_open(const Assignment *assignment)
 		.style = style_of_record(record),
 		.outline = outline_new(arena, source),
 		.imported = arena_list(arena),
-		.supply = { arena, ask_compiler, local_name, module },
+		.supply = { arena, ask_compiler, local_name, package_name, module },
 		.types = arena_table(arena),
 		.calls = arena_table(arena),
 		.test_texts = arena_table(arena),

@@ -18,6 +18,9 @@ static const char runtime[] =
 	"function sidecrew$compare(site, line, left, right, compare) {\n"
 	"  return sidecrew$branch(site, line, compare(left, right), left, right);\n"
 	"}\n"
+	"function sidecrew$search(site, line, whole, method, part) {\n"
+	"  return sidecrew$branch(site, line, whole[method](part), whole, part);\n"
+	"}\n"
 	"function sidecrew$select(site, line, value) { return sidecrew$selector = value; }\n"
 	"function sidecrew$label(site, line, label) {\n"
 	"  sidecrew$branch(site, line, sidecrew$selector === label, sidecrew$selector, label);\n"
@@ -66,23 +69,69 @@ static bool is_comparison(const Source *source, TSNode node)
 			    STRINGS("===", "!==", "==", "!=", "<", "<=", ">", ">="));
 }
 
+/* `whole.includes(part)` and its like, where taking it apart changes nothing. */
+static bool is_search(const Source *source, TSNode node)
+{
+	TSNode callee = node_is(node, "call_expression") ? node_field(node, "function") : NO_NODE;
+	TSNode arguments = node_field(node, "arguments");
+
+	if (!node_is(callee, "member_expression") ||
+	    !node_text_in(source, node_field(callee, "property"),
+			  STRINGS("startsWith", "endsWith", "includes", "has")))
+		return false;
+	g_autofree char *text = node_text(source, callee);
+
+	return !strstr(text, "?.") && !g_str_has_prefix(text, "super") &&
+	       node_start(arguments) == node_end(callee) && node_child_count(arguments) == 1 &&
+	       !node_exists(node_token(arguments, ",")) &&
+	       !node_is(node_child(arguments, 0), "spread_element");
+}
+
+/* The choice between a mutant and the original is no branch of the function. */
+static bool is_mutant_switch(const Source *source, TSNode pivot)
+{
+	return node_is(pivot, "call_expression") &&
+	       g_str_has_prefix(source->text + node_start(pivot), SWITCH);
+}
+
+/* Make the two sides of a node the arguments of a probe. Returns what closes it, or NULL. */
+static char *open_sides(Prober *prober, TSNode node)
+{
+	const Source *source = prober->source;
+
+	if (is_comparison(source, node)) {
+		TSNode sign = node_field(node, "operator");
+		g_autofree char *text = node_text(source, sign);
+
+		open_probe(prober, "compare", node);
+		splice_replace(prober->splice, node_start(sign), ts_node_end_byte(sign), "), (");
+		return g_strdup_printf("), (a, b) => a %s b)", text);
+	}
+	if (!is_search(source, node))
+		return NULL;
+	TSNode callee = node_field(node, "function");
+	g_autofree char *method = node_text(source, node_field(callee, "property"));
+	g_autofree char *between = g_strdup_printf("), \"%s\", ", method);
+
+	open_probe(prober, "search", node);
+	splice_replace(prober->splice, node_start(node_token(callee, ".")), node_end(callee), between);
+	return g_strdup(")");
+}
+
 /* Recursive, so that insertions at one offset nest; a function deeper than this is unreadable. */
 static void probe_node(Prober *prober, TSNode node, int depth)
 {
-	const char *probe;
-	TSNode pivot = ts_node_has_error(node) ? NO_NODE : pivot_of(node, &probe);
-	bool compares = !ts_node_has_error(node) && is_comparison(prober->source, node);
-	TSNode sign = compares ? node_field(node, "operator") : NO_NODE;
-
 	if (depth > SOURCE_MAX_DEPTH || node_in(node, STRINGS("ERROR", "enum_declaration")))
 		return;
-	if (compares) {
-		open_probe(prober, "compare", node);
-		splice_replace(prober->splice, node_start(sign), ts_node_end_byte(sign), "), (");
-	}
+	const char *probe = NULL;
+	bool is_sound = !ts_node_has_error(node);
+	TSNode pivot = is_sound ? pivot_of(node, &probe) : NO_NODE;
+	bool has_pivot = node_exists(pivot) && !is_mutant_switch(prober->source, pivot);
+	g_autofree char *closing = is_sound ? open_sides(prober, node) : NULL;
+
 	node_each_child (child, node) {
 		TSNode inner = node_is(node, "ternary_expression") ? NO_NODE : node_child(child, 0);
-		bool is_pivot = node_exists(pivot) && (child.id == pivot.id || inner.id == pivot.id);
+		bool is_pivot = has_pivot && (child.id == pivot.id || inner.id == pivot.id);
 
 		if (is_pivot)
 			open_probe(prober, probe, pivot);
@@ -90,12 +139,20 @@ static void probe_node(Prober *prober, TSNode node, int depth)
 		if (is_pivot)
 			splice_insert(prober->splice, node_end(pivot), "))");
 	}
-	if (compares) {
-		g_autofree char *text = node_text(prober->source, sign);
-		g_autofree char *closing = g_strdup_printf("), (a, b) => a %s b)", text);
-
+	if (closing)
 		splice_insert(prober->splice, node_end(node), closing);
-	}
+}
+
+/* A static field that starts empty is there to be filled. */
+static bool is_class_with_state(const Source *source, TSNode node)
+{
+	if (!node_in(node, STRINGS("class_declaration", "abstract_class_declaration")))
+		return false;
+	g_autofree char *text = node_text(source, node);
+
+	return g_regex_match_simple(
+		"static \\w+[?!]? *(:|;|$|= *(null|\\d|new |\\[\\]|\\{\\}|false))", text,
+		G_REGEX_RAW | G_REGEX_MULTILINE, 0);
 }
 
 static char *keeping_code(const Outline *outline)
@@ -111,10 +168,8 @@ static char *keeping_code(const Outline *outline)
 	node_each_child (statement, ts_tree_root_node(outline->source->tree)) {
 		TSNode declared = node_is(statement, "export_statement") ? node_field(statement, "declaration") : statement;
 		g_autofree char *name = node_text(outline->source, node_field(declared, "name"));
-		g_autofree char *text = name ? node_text(outline->source, declared) : NULL;
 
-		if (node_in(declared, STRINGS("class_declaration", "abstract_class_declaration")) &&
-		    name && g_regex_match_simple("static \\w+[?!]? *(:|;|$|= *(null|\\d|new |\\[\\]|\\{\\}|false))", text, G_REGEX_RAW | G_REGEX_MULTILINE, 0))
+		if (name && is_class_with_state(outline->source, declared))
 			g_string_append_printf(code, SWITCH ".keep(%s);\n", name);
 	}
 	if (strstr(outline->source->text, "globalThis"))

@@ -58,6 +58,18 @@ static void note_effect(Target *target, TSNode node)
 		g_ptr_array_add(target->ambient, ambient);
 }
 
+/* "next" for `{ next() {} }` and `{ next: () => {} }`, and for a function that has that name. */
+static const char *key_of_function(const Target *target, TSNode node)
+{
+	TSNode parent = ts_node_parent(node);
+	TSNode key = node_is(parent, "pair") ? node_field(parent, "key")
+		     : node_is(parent, "variable_declarator") ? node_field(parent, "name")
+							      : node_field(node, "name");
+	const char *text = arena_keep(target->arena, node_text(target->function->source, key));
+
+	return text && text_is_identifier(text) ? text : "";
+}
+
 static bool note_habits(TSNode node, void *data)
 {
 	Target *target = data;
@@ -65,7 +77,8 @@ static bool note_habits(TSNode node, void *data)
 	if (node_is(node, "expression_statement"))
 		note_effect(target, node_child(node, 0));
 	target->is_asynchronous |= node_is(node, "await_expression");
-	target->returns_function |= node_is_function(node) && !ts_node_eq(node, target->function->node);
+	if (node_is_function(node) && !ts_node_eq(node, target->function->node))
+		list_add_text(target->inner_functions, key_of_function(target, node));
 	return true;
 }
 
@@ -226,6 +239,7 @@ Target *target_new(Module *module, guint index)
 		.ambient = arena_list(arena),
 		.studied = arena_list(arena),
 		.hidden = arena_list(arena),
+		.inner_functions = arena_list(arena),
 	};
 	array_each (Mutant, mutant, assignment->subject->mutants)
 		if (mutant->target == (int)index && assignment->wanted[mutant->id])
