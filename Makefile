@@ -129,4 +129,4 @@ $(UNIT_TESTS) $(TEST_TOOLS): %: %.o $(LIBRARY)
 
 include $(filter-out config/lint.mk,$(wildcard config/*.mk))
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d $(BUILD)/*/*/*/*/*.d)
