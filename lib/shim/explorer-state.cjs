@@ -54,6 +54,8 @@ class State {
   }
 
   restore() {
+    // Under a mutant, code that guards against "__proto__" no longer does.
+    for (const key of Object.keys(Object.prototype)) Reflect.deleteProperty(Object.prototype, key);
     for (const keeper of this.keepers) keeper();
   }
 }

@@ -253,6 +253,7 @@ class Explorer {
       answers.push(stalled ? {} : await this.examine(script).catch(() => ({})));
     }
     this.world.uninstall();
+    this.state.restore();
     this.control.activate(0, 0);
     return { answers, stalls: this.stalls };
   }

@@ -12,6 +12,7 @@ typedef struct {
 	const char *local, *specifier;
 	const char *export_name; /* a name, "default", "module.exports" or "*" */
 	const char *file;        /* NULL for a package */
+	bool is_borrowed;        /* only scripts from the project's tests use it */
 } Imported;
 
 typedef struct {
@@ -39,7 +40,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Module, module_free)
 /* What a test calls an export of a project file. The first call chooses the name. */
 const char *module_import(Module *module, const char *file, const char *export_name);
 
-/* The same, with the name that is wished for. */
+/* The same for a borrowed script, with the name that its test uses. */
 const char *module_import_as(Module *module, const char *file, const char *export_name,
 			     const char *wish);
 

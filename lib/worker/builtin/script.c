@@ -195,25 +195,39 @@ void script_solve(Target *target, const Script *script, const Comparison *compar
 	}
 }
 
+typedef struct {
+	Arena *arena;
+	GHashTable *done; /* a value that is used twice must stay one value */
+	bool all, changed;
+} Caster;
+
+static const Value *with_casts(Caster *caster, const Value *value, bool is_argument)
+{
+	Value *copy = g_hash_table_lookup(caster->done, value);
+
+	if (copy)
+		return copy;
+	copy = value_copy(caster->arena, value);
+	g_hash_table_insert(caster->done, (void *)value, copy);
+	bool is_own_call = value->signature || value->kind == VALUE_CHAIN;
+
+	if (is_argument && !value->cast && (caster->all || (value->kind >= VALUE_ARRAY && !is_own_call)))
+		caster->changed = copy->cast = true;
+	for (guint i = 0; i < value->count; i++)
+		copy->items[i] = with_casts(caster, value->items[i],
+					    value->kind == VALUE_CALL && (is_own_call || !is_argument || caster->all));
+	return copy;
+}
+
 static const Script *cast_arguments(const Target *target, const Script *script, bool all)
 {
+	g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+	Caster caster = { target->arena, done, all, false };
 	Script *cast = script_copy(target, script);
-	bool changed = false;
 
-	for (guint i = 0; i < script->count; i++) {
-		Value *call = value_copy(target->arena, script->steps[i].value);
-
-		for (guint k = 0; call->kind == VALUE_CALL && k < call->count; k++) {
-			Value *argument = value_copy(target->arena, call->items[k]);
-
-			if (argument->cast || (!all && argument->kind < VALUE_ARRAY))
-				continue;
-			changed = argument->cast = true;
-			call->items[k] = argument;
-		}
-		cast->steps[i].value = call;
-	}
-	return changed ? cast : NULL;
+	for (guint i = 0; i < script->count; i++)
+		cast->steps[i].value = with_casts(&caster, script->steps[i].value, false);
+	return caster.changed ? cast : NULL;
 }
 
 const Script *script_cast(const Target *target, const Script *script)

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "syntax/node.h"
+#include "toolchain/modules.h"
 #include "worker/builtin/ecma/dialect.h"
 #include "worker/builtin/ecma/probes.h"
 
@@ -12,6 +13,8 @@ enum {
 	PATIENT_TICK_LIMIT = 2 * 1000 * 1000,
 	LOAD_CPU_LIMIT_MS = 120 * 1000,
 	ANSWER_CPU_LIMIT_MS = 4 * 1000,
+	IMPORT_CPU_LIMIT_MS = 20 * 1000,
+	MAX_GUARDED_FILES = 60,
 	WATCHDOG_MS = 400,
 	MAX_STALLS = 6, /* for one target; a lost worker counts as two */
 	REHEARSAL_TIMEOUT_MS = 3 * 1000,
@@ -27,7 +30,8 @@ struct Explorer {
 	GPtrArray *files;
 	bool has_worker, in_round, is_plain;
 	bool is_soiled; /* borrowed scripts may have changed settings that modules keep */
-	guint bound;         /* how many of the module's imports this round knows */
+	bool guards_imports; /* the loops of the files that the module imports tick too */
+	GPtrArray *bound;    /* the Imported names that this round knows */
 	cJSON *loaded;       /* what the round said when it began */
 	const Target *wary;  /* the target that has stalled */
 	int stalls;
@@ -160,7 +164,7 @@ static bool begin_round(Explorer *explorer, Round round, GError **error)
 	explorer->has_worker = explorer->in_round = true;
 	explorer->is_plain = !round.zone && !round.days_on;
 	explorer->is_soiled = false;
-	explorer->bound = 0;
+	g_ptr_array_set_size(explorer->bound, 0);
 	session_begin_round(explorer->session, &round);
 	g_autoptr(cJSON) begun = receive(explorer, LOAD_CPU_LIMIT_MS, error);
 
@@ -181,6 +185,18 @@ static void end_worker(Explorer *explorer)
 	explorer->has_worker = false;
 }
 
+/* What scripts did to a worker's globals may keep the module from loading there again. */
+static bool resume(Explorer *explorer, Round round)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (begin_round(explorer, round, &error))
+		return true;
+	g_debug("the explorer needs a new worker: %s", error ? error->message : "no cause");
+	end_worker(explorer);
+	return begin_round(explorer, round, NULL);
+}
+
 void explorer_free(Explorer *explorer)
 {
 	if (!explorer)
@@ -190,6 +206,7 @@ void explorer_free(Explorer *explorer)
 		session_free(explorer->exact);
 	cJSON_Delete(explorer->loaded);
 	g_ptr_array_unref(explorer->files);
+	g_ptr_array_unref(explorer->bound);
 	g_free(explorer);
 }
 
@@ -198,7 +215,7 @@ Explorer *explorer_new(Module *module, GError **error)
 	g_autoptr(Explorer) explorer = g_new(Explorer, 1);
 	g_autofree char *text = explorer_file(module);
 
-	*explorer = (Explorer){ module, module->assignment->session, .files = text_files_new() };
+	*explorer = (Explorer){ module, module->assignment->session, .files = text_files_new(), .bound = g_ptr_array_new() };
 	subject_put_switched(module->assignment->subject, explorer->files);
 	array_each (TextFile, file, explorer->files) {
 		g_autofree char *switched = file->text;
@@ -216,25 +233,53 @@ Explorer *explorer_new(Module *module, GError **error)
 	return begin_round(explorer, (Round){ 0 }, error) ? g_steal_pointer(&explorer) : NULL;
 }
 
-/* Adopts the request. */
+static bool is_name_part(char character)
+{
+	return g_ascii_isalnum(character) || character == '_' || character == '$';
+}
+
+/* True if any string in the JSON uses the name as a variable. */
+static bool mentions(const cJSON *json, const char *name)
+{
+	const char *text = cJSON_GetStringValue(json);
+
+	for (const char *at = text; at && (at = strstr(at, name)); at++)
+		if ((at == text || (!is_name_part(at[-1]) && at[-1] != '.')) && !is_name_part(at[strlen(name)]))
+			return true;
+	json_each (child, json)
+		if (mentions(child, name))
+			return true;
+	return false;
+}
+
+/* Adopts the request. Loading is dear, so only a name that a result may hold is bound unasked. */
 static cJSON *ask(Explorer *explorer, cJSON *request, int cpu_limit_ms)
 {
-	const GPtrArray *imports = explorer->module->imported;
+	const cJSON *test = json_get(request, "test");
 	cJSON *bindings = json_set(request, "bindings", cJSON_CreateArray());
 
-	for (; explorer->bound < imports->len; explorer->bound++) {
-		const Imported *imported = imports->pdata[explorer->bound];
+	array_each (Imported, imported, explorer->module->imported) {
+		if (g_ptr_array_find(explorer->bound, imported, NULL) ||
+		    ((test || imported->is_borrowed) &&
+		     !mentions(test ? test : json_get(request, "scripts"), imported->local)))
+			continue;
 		cJSON *binding = json_append_object(bindings);
 
+		g_ptr_array_add(explorer->bound, imported);
 		json_set_str(binding, "local", imported->local);
 		json_set_str(binding, "from", imported->specifier);
 		json_set_str(binding, "export", imported->export_name);
 		if (!text_is(imported->specifier, explorer->module->specifier))
-			cpu_limit_ms += ANSWER_CPU_LIMIT_MS;
+			cpu_limit_ms += IMPORT_CPU_LIMIT_MS;
 	}
 	session_send(explorer->session, request);
 	cJSON_Delete(request);
-	return receive(explorer, cpu_limit_ms, NULL);
+	g_autoptr(GError) error = NULL;
+	cJSON *answer = receive(explorer, cpu_limit_ms, &error);
+
+	if (error)
+		g_debug("the explorer was lost: %s", error->message);
+	return answer;
 }
 
 typedef struct {
@@ -336,7 +381,28 @@ static bool is_ready_for(Explorer *explorer, const Target *target)
 		explorer->stalls = 0;
 	explorer->wary = target;
 	return explorer->stalls < MAX_STALLS &&
-	       ((explorer->in_round && explorer->is_plain) || begin_round(explorer, (Round){ 0 }, NULL));
+	       ((explorer->in_round && explorer->is_plain) || resume(explorer, (Round){ 0 }));
+}
+
+/* A runaway that ends by count costs far less than one that ends by the clock. */
+static bool guard_imports(Explorer *explorer)
+{
+	Module *module = explorer->module;
+	const char *own = module->outline->source->path;
+	g_autoptr(GPtrArray) paths = modules_reached(module->project, own);
+	guint before = explorer->files->len;
+
+	explorer->guards_imports = true;
+	array_each (char, path, paths) {
+		bool is_wanted = !text_is(path, own) && explorer->files->len < MAX_GUARDED_FILES;
+		const Outline *outline = is_wanted ? module_outline(module, path) : NULL;
+		g_autofree char *text = outline ? source_ticking(outline->source) : NULL;
+
+		if (text)
+			text_files_put(explorer->files, path, text);
+	}
+	end_worker(explorer);
+	return explorer->files->len > before;
 }
 
 /* A watchdog on every call is slow, so a target gets one only after it has lost a worker. */
@@ -350,6 +416,8 @@ cJSON *explorer_examine(Explorer *explorer, const Target *target, const GPtrArra
 		int limit = ANSWER_CPU_LIMIT_MS * (1 + (explorer->stalls > 0) + json_count(request, "reload"));
 		g_autoptr(cJSON) answer = ask(explorer, request, limit);
 
+		if (!answer && !explorer->guards_imports && guard_imports(explorer))
+			continue;
 		explorer->stalls += answer ? json_int(answer, "stalls", 0) : 2;
 		if (answer)
 			return cJSON_DetachItemFromObject(answer, "answers");
@@ -398,7 +466,7 @@ cJSON *explorer_rehearse(Explorer *explorer, Round round, const cJSON *tests)
 	json_each (test, tests) {
 		g_autoptr(cJSON) answer = NULL;
 
-		is_fresh = (is_fresh && explorer->in_round) || begin_round(explorer, round, NULL);
+		is_fresh = (is_fresh && explorer->in_round) || resume(explorer, round);
 		if (is_fresh) {
 			cJSON *request = cJSON_CreateObject();
 

@@ -106,14 +106,18 @@ const char *module_import_as(Module *module, const char *file, const char *expor
 			     const char *wish)
 {
 	bool is_own = text_is(file, module->outline->source->path);
+	bool is_borrowed = wish != NULL;
 
 	array_each (Imported, imported, module->imported)
-		if (text_is(imported->file, file) && text_is(imported->export_name, export_name))
+		if (text_is(imported->file, file) && text_is(imported->export_name, export_name)) {
+			imported->is_borrowed &= is_borrowed;
 			return imported->local;
-	return add_import(module, (Imported){ wish && text_is(export_name, "*") ? wish : wish_for(module, file, export_name),
-					      is_own ? module->specifier : specifier_for(module, file),
+		}
+	if (!wish || !text_is(export_name, "*"))
+		wish = wish_for(module, file, export_name);
+	return add_import(module, (Imported){ wish, is_own ? module->specifier : specifier_for(module, file),
 					      arena_text(module->arena, export_name),
-					      arena_text(module->arena, file) });
+					      arena_text(module->arena, file), is_borrowed });
 }
 
 const char *module_import_package(Module *module, const char *specifier, const char *export_name,
@@ -122,7 +126,7 @@ const char *module_import_package(Module *module, const char *specifier, const c
 	array_each (Imported, imported, module->imported)
 		if (text_is(imported->specifier, specifier) && text_is(imported->export_name, export_name))
 			return imported->local;
-	return add_import(module, (Imported){ wish, specifier, export_name, NULL });
+	return add_import(module, (Imported){ wish, specifier, export_name, NULL, false });
 }
 
 static const char *local_name(void *module, const char *file, const char *export_name)

@@ -190,3 +190,27 @@ char *source_probed(const Outline *outline, const char *switched)
 
 	return probed ? probed : g_strdup(switched);
 }
+
+static bool add_tick(TSNode node, void *data)
+{
+	Prober *prober = data;
+	const char *probe = NULL;
+	TSNode pivot = ts_node_has_error(node) ? NO_NODE : pivot_of(node, &probe);
+
+	if (node_exists(pivot) && text_is(probe, "loop")) {
+		splice_insert(prober->splice, node_start(pivot),
+			      "globalThis[Symbol.for(\"sidecrew.switch\")].tick(), ");
+		prober->sites++;
+	}
+	return true;
+}
+
+char *source_ticking(const Source *source)
+{
+	g_autoptr(Splice) splice = splice_new(source->text, source->length);
+	Prober prober = { source, splice, 0 };
+
+	splice_insert(splice, 0, "// @ts-nocheck\n");
+	node_walk(ts_tree_root_node(source->tree), add_tick, NULL, &prober);
+	return prober.sites && !g_str_has_prefix(source->text, "#!") ? splice_apply(splice) : NULL;
+}

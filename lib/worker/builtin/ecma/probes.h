@@ -13,3 +13,6 @@
  * Every loop ticks, so that a runaway ends by count outside the targets too. The caller frees it.
  */
 char *source_probed(const Outline *outline, const char *switched);
+
+/* Any other file, with a tick in each loop; NULL if it has no loop. The caller frees it. */
+char *source_ticking(const Source *source);

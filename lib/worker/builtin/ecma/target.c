@@ -161,7 +161,7 @@ static Hints *study_code(Target *target)
 
 	if (!target->entries->len || !((Entry *)target->entries->pdata[0])->is_direct)
 		array_each (Declaration, caller, callers)
-			study_declaration(target, hints, caller, 1);
+			study_declaration(target, hints, caller, MAX_FOREIGN_CALLEES);
 	array_each (Entry, entry, target->entries)
 		if (!entry->is_direct)
 			study_named(target, hints, entry->name);
