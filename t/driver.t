@@ -163,6 +163,37 @@ check 'a verdict that cannot be saved stops the run, and resume finishes it' '
 	SIDECREW_STAGE_PATH=../own:$SIDECREW_STAGE_PATH exits_with 3 sidecrew test -j1 2>../err &&
 	one_line "cannot save a verdict" && touch ../hold && resumes_without_repeating
 '
+# The state folder is a disk with room for this many pages. Whichever write fails, the run says so
+# in one line, and ends as usual once there is room. Then the same with a page more, until it fits.
+outlasts_full_disk() {
+	local status=0
+	mount -t tmpfs -o "nr_blocks=$1" tmpfs "$SIDECREW_DIR" || return
+	sidecrew test -j1 --seed 7 >../out 2>../err || status=$?
+	echo "$1 pages" && cat ../err >>../said
+	[ "$status" != 0 ] || return 0
+	[ "$status" = 3 ] && one_line room || return
+	cat "$SIDECREW_DIR"/runs/*/results/* 2>/dev/null | grep '}$' >../saved
+	mount -o remount,size=9M "$SIDECREW_DIR" &&
+		{ sidecrew resume --json || sidecrew test -j1 --seed 7 --json; } >../out &&
+		holds '.candidate.worker.options == "--seed=7" and .verdict.outcome == "survived"' ../out &&
+		[ "$(grep -c '' ../out)" = 4 ] &&
+		! cat "$SIDECREW_DIR"/runs/*/results/* | grep -vxFf - ../saved && outlasts_full_disk $(($1 + 1))
+}
+
+check 'a disk that fills at any write loses no verdict, and leaves the project alone' '
+	project a b c d && mkdir ../state && cp -R . ../before &&
+	export -f outlasts_full_disk one_line says holds &&
+	unshare -rm bash -c "outlasts_full_disk 1" && says "cannot save a verdict" ../said &&
+	diff -r --no-dereference . ../before
+'
+check 'a failure while the run is tidied away loses no verdict' '
+	project one && put ../own/sc-state "#!/bin/sh
+		[ \"\$1\" != end ] || { echo cannot tidy >&2; exit 3; }; exec \"$(command -v sc-state)\" \"\$@\"" &&
+	chmod +x ../own/* &&
+	SIDECREW_STAGE_PATH=../own:$SIDECREW_STAGE_PATH exits_with 3 sidecrew test --json --write >../out &&
+	holds ".verdict.outcome == \"survived\"" ../out && [ ! -e src/a.test.ts ] &&
+	touch ../hold && resumes_without_repeating
+'
 check 'a survivor whose source is edited meanwhile is unmeasured' '
 	project one && module src/b.ts slow && start_held -j1 && echo "// edited" >>src/a.ts && rm ../hold &&
 	wait $driver && says "Changed in the project during the run" && says "1 not measured: src/a.ts was edited" &&

@@ -1,5 +1,5 @@
 # What every command uses. It starts no process, so that the quick commands stay quick.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # sets variables for the commands
 
 say() {
 	printf 'sidecrew: %s\n' "${1//[[:cntrl:]]/?}" >&2

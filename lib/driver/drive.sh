@@ -27,7 +27,12 @@ save_options() {
 	for list in gen jail jobs write; do
 		eval 'set -- "${'$list'[@]}"'
 		for option; do printf '%s:%s\0' "$list" "$option" || return; done
-	done >>"$run/options"
+	done 2>/dev/null >>"$run/options"
+}
+
+no_room() {
+	say "cannot write in '$run'; make room, or set SIDECREW_DIR"
+	return 3
 }
 
 load_options() {
@@ -41,12 +46,13 @@ load_options() {
 	done <"$run/options"
 }
 
-# start_run COMMAND: make $run and its plan. A plan that fails leaves nothing behind.
+# start_run COMMAND: make $run with its options and plan. If that fails, nothing is left behind.
 start_run() {
 	local status
 	check_options
 	run=$(become state new "$1") || exit
-	sc plan "${plan[@]}" -- "${operands[@]}" >"$run/plan.ndjson" && return
+	{ save_options || no_room; } &&
+		sc plan "${plan[@]}" -- "${operands[@]}" >"$run/plan.ndjson" && return
 	status=$?
 	rm -rf "$run"
 	exit "$status"
@@ -122,14 +128,11 @@ drive() {
 	trap 'stop_on_signal TERM' TERM
 	trap 'stop_on_signal HUP' HUP
 	sc state begin "$run" || exit
-	save_options || die 3 "cannot write in '$run'; make room, or set SIDECREW_DIR"
+	[ "$command" != resume ] || save_options || no_room || exit
 	load_options
 
-	if run_rounds; then
-		sc state end "$run" || exit
-	else
-		status=$(($? == 2 ? 2 : 3))
-	fi
+	{ run_rounds && sc state end "$run"; } || status=$(($? == 2 ? 2 : 3))
+	[ "$status" = 0 ] || write=()
 	trap - INT TERM HUP
 	exec 8>&- 9>&-
 

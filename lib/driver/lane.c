@@ -63,7 +63,7 @@ static Proc *start_pipeline(Lane *lane, guint end)
 	if (lane->done > 0 || *lane->records[end]) {
 		for (guint i = lane->done; i < end; i++)
 			g_string_append_printf(rest, "%s\n", lane->records[i]);
-		if (!file_write(input, rest->str, &lane->error))
+		if (!run_write_text(input, rest->str, &lane->error))
 			return NULL;
 	}
 	g_strv_builder_addv(builder, (const char **)lane->command);

@@ -26,7 +26,7 @@ cJSON *run_read(const char *run, const char *name)
 							       : NULL;
 }
 
-static bool write_text(const char *path, const char *text, GError **error)
+bool run_write_text(const char *path, const char *text, GError **error)
 {
 	g_autoptr(GError) cause = NULL;
 
@@ -40,7 +40,7 @@ bool run_write(const char *run, const char *name, const cJSON *value, GError **e
 	g_autofree char *path = g_build_filename(run, name, NULL);
 	g_autofree char *text = json_print(value);
 
-	return write_text(path, text, error);
+	return run_write_text(path, text, error);
 }
 
 void run_remove(const char *run, const char *name)
@@ -93,7 +93,7 @@ bool run_set_latest(const char *run, const char *root, GError **error)
 	g_autofree char *of_any = latest_path(root, NULL);
 	g_autofree char *of_command = latest_path(root, json_str(about, "command"));
 
-	return write_text(of_any, name, error) && write_text(of_command, name, error);
+	return run_write_text(of_any, name, error) && run_write_text(of_command, name, error);
 }
 
 char *run_find(const char *name, const char *command, GError **error)
@@ -160,7 +160,7 @@ bool run_lock(const char *run, GError **error)
 				    "'sidecrew cancel'");
 		g_usleep(POLL_US);
 	}
-	if (!write_text(pid_path, pid, error))
+	if (!run_write_text(pid_path, pid, error))
 		return false;
 	return flock(RUN_DRIVER_FD, LOCK_EX) == 0 ||
 	       fail(error, REASON_SYSTEM_ERROR, "cannot lock '%s': %s", run, g_strerror(errno));

@@ -38,6 +38,10 @@ bool run_set_latest(const char *run, const char *root, GError **error);
 cJSON *run_read(const char *run, const char *name);
 
 bool run_write(const char *run, const char *name, const cJSON *value, GError **error);
+
+/* file_write(), with the remedy for a state folder that cannot be written. */
+bool run_write_text(const char *path, const char *text, GError **error);
+
 void run_remove(const char *run, const char *name);
 
 /* True if the run gates given tests. */

@@ -44,7 +44,7 @@ static double control_group_limit(const char *name)
 	g_autofree char *path = g_build_filename("/sys/fs/cgroup", name, NULL);
 	g_autofree char *text = file_read(path, NULL);
 	char *rest = NULL;
-	double limit = text ? g_ascii_strtod(text, &rest) : 0;
+	double limit = g_ascii_strtod(text ? text : "", &rest);
 
 	return limit > 0 && *rest == ' ' ? limit / g_ascii_strtod(rest, NULL) : limit;
 }
@@ -155,7 +155,7 @@ static bool write_shards(const char *run, Work *work, guint shards, GError **err
 			if (shard_of[line] == shard)
 				g_string_append_c(g_string_append(text, work->lines->pdata[line]),
 						  '\n');
-		if (text->len && !file_write(path, text->str, error))
+		if (text->len && !run_write_text(path, text->str, error))
 			return false;
 	}
 	return true;

@@ -6,6 +6,12 @@
 #include "plan/tasks.h"
 #include "record/record.h"
 
+#include <stdio.h>
+
+enum {
+	MAX_PLAN_BYTES = 32 << 20
+};
+
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct {
@@ -171,14 +177,32 @@ static cJSON *parse_lines(const char *text, GError **error)
 	return g_steal_pointer(&entries);
 }
 
+/* Not file_read(): a plan may come from a pipe, and be larger than any source. */
+static char *read_plan(const char *path, GError **error)
+{
+	FILE *file = fopen(path, "r");
+	g_autofree char *text = g_malloc0(MAX_PLAN_BYTES + 1);
+	size_t length = file ? fread(text, 1, MAX_PLAN_BYTES + 1, file) : 0;
+	bool failed = !file || ferror(file);
+
+	if (file)
+		fclose(file);
+	if (failed)
+		fail(error, REASON_BAD_TASK, "cannot read it; check the path");
+	else if (length > MAX_PLAN_BYTES)
+		fail(error, REASON_TOO_LARGE, "it is over the limit of %d MiB; split it",
+		     MAX_PLAN_BYTES >> 20);
+	else
+		return g_steal_pointer(&text);
+	return NULL;
+}
+
 static cJSON *read_entries(const char *path, GError **error)
 {
-	g_autofree char *whole = NULL;
+	g_autofree char *whole = read_plan(path, error);
 
-	if (!g_file_get_contents(path, &whole, NULL, NULL)) {
-		fail(error, REASON_BAD_TASK, "cannot read it; check the path");
+	if (!whole)
 		return NULL;
-	}
 	char *text = whole + (g_str_has_prefix(whole, BYTE_ORDER_MARK) ? 3 : 0);
 
 	if (*(text + strspn(text, " \t\r\n")) == '[')

@@ -52,7 +52,8 @@ void record_write(const cJSON *record)
 
 	line[length] = '\n';
 	if (!fd_write(STDOUT_FILENO, line, length + 1))
-		die(EXIT_UNMEASURED, "cannot write a record: %s", g_strerror(errno));
+		die(EXIT_UNMEASURED, "cannot write a record: %s%s", g_strerror(errno),
+		    errno == ENOSPC ? "; make room" : "");
 }
 
 bool record_is_stopped(const cJSON *record)
