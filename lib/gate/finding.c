@@ -93,6 +93,9 @@ Finding finding_of(const cJSON *report, const cJSON *baseline, const cJSON *asse
 
 	best.blanked = blanked_outside;
 	json_each (test, json_get(report, "tests")) {
+		/* A kill stands though a later test hangs. No test starts after a runaway. */
+		if (best.by_value && !text_is(json_str(test, "state"), "skipped"))
+			return best;
 		bool threw = threw_outside || threw_anew(test, original);
 		Finding finding = finding_of_part(test, index++, threw, assertions);
 
