@@ -102,7 +102,7 @@ check 'and only where the test script will pick them up' '
 	rm -r src vite.config.ts && put lib/a.js "$code" && package "node --test checks/*.test.js" && plans .task.test_path checks/a.test.js
 '
 check 'style follows the tests, or else the sources' '
-	style=".task | [.import.from, .import.form, .style[]] | map(tostring) | join(\",\")"
+	style=".task | [.import.from, .import.form, (.style | del(.specifier))[]] | map(tostring) | join(\",\")"
 	package jest && put a.js "module.exports = function (n) {
     return n + '\''x'\''
 }" && plans "$style" "./a,module,@jest/globals,true,commonjs,false,it,'\'',false,    " && rm a.js &&

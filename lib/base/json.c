@@ -156,6 +156,14 @@ int json_count(const cJSON *object, const char *path)
 	return cJSON_IsArray(list) ? cJSON_GetArraySize(list) : 0;
 }
 
+bool json_has_number(const cJSON *list, int number)
+{
+	json_each (item, list)
+		if (cJSON_IsNumber(item) && item->valueint == number)
+			return true;
+	return false;
+}
+
 cJSON *json_set(cJSON *object, const char *key, cJSON *value)
 {
 	if (member(object, key, strlen(key)))

@@ -43,6 +43,9 @@ bool json_true(const cJSON *object, const char *path);
 /* The number of items in the array at path; 0 if there is none. */
 int json_count(const cJSON *object, const char *path);
 
+/* True if an array, which may be NULL, holds that integer. */
+bool json_has_number(const cJSON *list, int number);
+
 /* Setters replace any earlier value of key, which is not a path. json_set() adopts value. */
 cJSON *json_set(cJSON *object, const char *key, cJSON *value);
 void json_set_number(cJSON *object, const char *key, double value);

@@ -6,7 +6,7 @@
 
 enum {
 	SECONDS_PER_DAY = 86400,
-	SHORT_STRING = 5,
+	SHORT_STRING = 3,
 };
 
 Value *value_new(Arena *arena, ValueKind kind)
@@ -122,8 +122,9 @@ static int number_cost(double number)
 
 static int string_cost(const char *text)
 {
-	int cost = *text ? MAX((int)strlen(text) - SHORT_STRING, 0) / 2 : 2;
+	int cost = *text ? MAX((int)strlen(text) + 1 - SHORT_STRING, 0) / 2 : 2;
 
+	cost += !text_in(text, STRINGS("a", "b", "abc"));
 	for (; *text; text++)
 		cost += !g_ascii_islower(*text);
 	return cost;
@@ -131,7 +132,7 @@ static int string_cost(const char *text)
 
 int value_cost(const Value *value)
 {
-	int cost = 6 + 6 * value->cast + 20 * value->ill_typed;
+	int cost = 6 + 18 * value->cast + 20 * value->ill_typed;
 
 	if (value->kind == VALUE_NUMBER)
 		cost += number_cost(value->number);
@@ -141,6 +142,8 @@ int value_cost(const Value *value)
 		cost += 2 + 3 * (fmod(value->number, SECONDS_PER_DAY) != 0);
 	else if (value->text)
 		cost += (int)strlen(value->text) / 4;
+	else if (!value->count)
+		cost += 2; /* an empty list, where a number would do, looks meant */
 	for (guint i = 0; i < value->count; i++)
 		cost += value_cost(value->items[i]);
 	return cost;

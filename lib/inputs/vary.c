@@ -5,10 +5,11 @@
 
 #include <math.h>
 
+#define SAMPLE_HOST "example.test"
+
 enum {
 	MAX_ITEMS = 40,
 	MAX_STRING_CHARS = 120,
-	SHORT_STRING_CHARS = 12, /* up to this, shrinking tries every character */
 	LATEST_SECOND = 2000000000,
 	SECONDS_PER_DAY = 86400,
 };
@@ -241,17 +242,39 @@ static void offer(GPtrArray *simpler, const Value *old, const Value *value)
 		g_ptr_array_add(simpler, (void *)value);
 }
 
+/* In characters: a word, or one mark. Half a word, or half an address, would be gibberish. */
+static long token_length(const char *text)
+{
+	long length = 0;
+
+	if (g_str_has_prefix(text, SAMPLE_HOST))
+		return (long)strlen(SAMPLE_HOST);
+	while (g_ascii_isalnum(text[length]))
+		length++;
+	return MAX(length, 1);
+}
+
 static void simplify_string(Generator *generator, const Value *value, GPtrArray *simpler)
 {
 	long length = g_utf8_strlen(value->text, -1);
-	long piece = length > SHORT_STRING_CHARS ? length / 4 : 1;
 
-	offer(simpler, value, spliced(generator, value, 0, length, "b"));
-	offer(simpler, value, spliced(generator, value, 0, length, "abc"));
-	offer(simpler, value, spliced(generator, value, length / 2, length - length / 2, ""));
-	offer(simpler, value, spliced(generator, value, 0, length / 2, ""));
-	for (long at = 0; at + piece <= length; at += piece)
-		offer(simpler, value, spliced(generator, value, at, piece, ""));
+	for (const char *const *plain = STRINGS("a", "b", "abc"); *plain; plain++)
+		offer(simpler, value, spliced(generator, value, 0, length, *plain));
+	for (long at = 0, size; at < length; at += size) {
+		const char *token = g_utf8_offset_to_pointer(value->text, at);
+		const char *host = strstr(token, "://" SAMPLE_HOST);
+
+		size = token_length(token);
+		if (host && host <= token + size) {
+			size = host - token + (long)strlen("://" SAMPLE_HOST);
+			continue;
+		}
+		offer(simpler, value, spliced(generator, value, at, size, ""));
+		if (at + size < length && at > 0)
+			offer(simpler, value, spliced(generator, value, at, length - at, ""));
+		if (size > 1 && size < length)
+			offer(simpler, value, spliced(generator, value, at, size, g_ascii_isdigit(*token) ? "1" : "a"));
+	}
 }
 
 static void simplify_number(Generator *generator, const Value *value, GPtrArray *simpler)
@@ -262,6 +285,49 @@ static void simplify_number(Generator *generator, const Value *value, GPtrArray 
 
 	for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
 		offer(simpler, value, with_number(generator, value, choices[i]));
+	/* As plain, and better where it tells two arguments apart. */
+	if (number == 1)
+		g_ptr_array_add(simpler, (void *)with_number(generator, value, 2));
+}
+
+static bool are_alike(const Value *a, const Value *b)
+{
+	return a->kind == b->kind && a->count == b->count && (a->kind == VALUE_ARRAY || a->kind == VALUE_OBJECT);
+}
+
+/* Where any value will do, one of its parts may do as well. */
+static bool may_give_way(const Value *value, const Value *part)
+{
+	return value->type && (value->type->kind == TYPE_UNKNOWN || value->type == part->type);
+}
+
+/* Append pairs. What a comparison of two structures turns on survives only the same cut in both. */
+static void simplify_alike(Generator *generator, const Value *a, const Value *b, GPtrArray *pairs)
+{
+	for (guint i = 0; are_alike(a, b) && i < a->count; i++) {
+		g_autoptr(GPtrArray) inner = g_ptr_array_new();
+
+		if (may_leave_out(a, i) && may_leave_out(b, i)) {
+			g_ptr_array_add(pairs, (void *)without_items(generator, a, i, 1));
+			g_ptr_array_add(pairs, (void *)without_items(generator, b, i, 1));
+		}
+		if (may_give_way(a, a->items[i]) && may_give_way(b, b->items[i])) {
+			g_ptr_array_add(pairs, (void *)in_place_of(generator, a, a->items[i]));
+			g_ptr_array_add(pairs, (void *)in_place_of(generator, b, b->items[i]));
+		}
+		simplify_alike(generator, a->items[i], b->items[i], inner);
+		for (guint k = 0; k < inner->len; k++)
+			g_ptr_array_add(pairs, (void *)with_item(generator, k % 2 ? b : a, i, inner->pdata[k]));
+	}
+}
+
+static void simplify_first_two(Generator *generator, const Value *call, GPtrArray *simpler)
+{
+	g_autoptr(GPtrArray) pairs = g_ptr_array_new();
+
+	simplify_alike(generator, call->items[0], call->items[1], pairs);
+	for (guint k = 0; k < pairs->len; k += 2)
+		offer(simpler, call, with_item(generator, with_item(generator, call, 0, pairs->pdata[k]), 1, pairs->pdata[k + 1]));
 }
 
 static void simplify_part(Generator *generator, const Value *value, GPtrArray *simpler)
@@ -277,9 +343,14 @@ static void simplify_part(Generator *generator, const Value *value, GPtrArray *s
 		offer(simpler, value, in_place_of(generator, value, plain));
 	if (value->kind == VALUE_ARRAY && value->count > 3 && value->items[0]->optional)
 		offer(simpler, value, without_items(generator, value, value->count / 2, value->count / 2));
-	for (guint i = value->count; i-- > 0;)
+	for (guint i = value->count; i-- > 0;) {
 		if (may_leave_out(value, i))
 			offer(simpler, value, without_items(generator, value, i, 1));
+		if (may_give_way(value, value->items[i]))
+			offer(simpler, value, in_place_of(generator, value, value->items[i]));
+	}
+	if (value->kind == VALUE_CALL && value->count >= 2)
+		simplify_first_two(generator, value, simpler);
 	if (value->kind == VALUE_STRING)
 		simplify_string(generator, value, simpler);
 	else if (value->kind == VALUE_NUMBER)

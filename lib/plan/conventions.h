@@ -26,6 +26,9 @@ GPtrArray *convention_functions_in_scope(Source *source);
 /* A task's `import`: how the test at test_path gets at a function. The caller owns it. */
 cJSON *convention_import(const Project *project, const Function *function, const char *test_path);
 
+/* What the test at test_path writes to import that module. The caller frees it. */
+char *convention_specifier(const Project *project, const Source *source, const char *test_path);
+
 /* A task's `style`. The caller owns it. */
 cJSON *convention_style(const Project *project, const Source *source, const char *test_path);
 

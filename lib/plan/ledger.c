@@ -35,6 +35,7 @@ static Entry *entry_new(Ledger *ledger, const cJSON *record)
 		.file = keep(ledger, json_str(record, "task.file")),
 		.test_path = keep(ledger, json_str(record, "task.test_path")),
 		.attempt = json_int(record, "attempt", 0),
+		.is_private = cJSON_IsNull(json_get(record, "task.import")),
 		.judged = json_str(record, "verdict.outcome") != NULL,
 		.outcome = outcome_from_word(json_str(record, "verdict.outcome")),
 		.reason = reason_from_word(json_str(record, "verdict.reason")),

@@ -18,7 +18,8 @@
 typedef struct {
 	const char *root, *id, *file, *test_path;
 	int attempt;
-	bool judged; /* it has a verdict, and the next two follow from that */
+	bool is_private; /* no test can import its function */
+	bool judged;     /* it has a verdict, and the next two follow from that */
 	Outcome outcome;
 	Reason reason;
 	const char *route;

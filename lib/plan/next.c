@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "plan/conventions.h"
+#include "verdict/score.h"
 
 /* One pass over a ledger, which finds both what is pending and what is ready. */
 typedef struct {
@@ -105,6 +106,7 @@ static void write_merge(Group group, const char *id, const char *path)
 		copy_field(target, json_get(survivor, "task"), "hash");
 		copy_field(part, survivor, "id");
 		json_set_str(part, "text", record_test_text(survivor));
+		json_set(part, "catches", score_new_catches(survivor));
 	}
 	record_write(merge);
 }
@@ -158,6 +160,12 @@ static void survey_task(Survey *survey, const Entry *task, Module *module)
 			      last ? last->attempt + entry_is_finished(last) : task->attempt);
 }
 
+/* The cases of a private function stand among those of its callers, and only add to them. */
+static int exports_first(const void *left, const void *right)
+{
+	return (*(Entry **)left)->is_private - (*(Entry **)right)->is_private;
+}
+
 static Survey survey_ledger(const Ledger *ledger, bool writes)
 {
 	Survey survey = { ledger, writes, false, g_ptr_array_new_with_free_func(deliverable_free) };
@@ -177,10 +185,12 @@ static Survey survey_ledger(const Ledger *ledger, bool writes)
 		}
 		survey_task(&survey, task, module);
 	}
-	array_each (Module, module, modules)
+	array_each (Module, module, modules) {
+		g_ptr_array_sort(module->survivors, exports_first);
 		if (!module->pending && module->survivors->len)
 			survey_group(&survey,
 				     (Group){ module->survivors, 0, module->survivors->len, 0 });
+	}
 	return survey;
 }
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "driver/run.h"
 #include "report/show.h"
+#include "verdict/score.h"
 
 enum {
 	CODE_CHARS = 60,
@@ -11,43 +12,32 @@ enum {
 	MOST_CAUSES = 3,
 };
 
-static bool is_caught(const cJSON *mutant)
-{
-	return text_in(json_str(mutant, "status"), STRINGS("killed", "crashed", "timeout"));
-}
-
 static bool is_missed(const cJSON *mutant)
 {
 	return text_in(json_str(mutant, "status"), STRINGS("missed", "no_coverage"));
 }
 
-void catch_add(Catch *sum, const cJSON *record)
+static Catch catch_of_record(const cJSON *record)
 {
-	g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
 	const cJSON *mutation = json_get(record, "mutation");
 	int caught = json_int(mutation, "killed", 0) + json_int(mutation, "crashed", 0) +
 		     json_int(mutation, "timeout", 0);
+	int missed = json_int(mutation, "missed", 0) + json_int(mutation, "no_coverage", 0);
 
-	sum->caught += caught;
-	sum->valid +=
-		caught + json_int(mutation, "missed", 0) + json_int(mutation, "no_coverage", 0);
-	sum->compared |= json_get(record, "existing.caught") != NULL;
-	json_each (id, json_get(record, "existing.caught"))
-		g_hash_table_add(known, GINT_TO_POINTER(id->valueint));
-	json_each (mutant, json_get(mutation, "mutants"))
-		sum->fresh +=
-			is_caught(mutant) &&
-			!g_hash_table_contains(known, GINT_TO_POINTER(json_int(mutant, "id", 0)));
+	return (Catch){ .caught = caught, .valid = caught + missed };
 }
 
 Catch catch_of_file(const Deliverable *file)
 {
-	Catch sum = { 0 };
+	g_autoptr(cJSON) proof = entry_load(file->proof);
+	Catch sum = catch_of_record(proof);
 
 	array_each (Entry, part, file->parts) {
 		g_autoptr(cJSON) record = entry_load(part);
+		g_autoptr(cJSON) fresh = score_new_catches(record);
 
-		catch_add(&sum, record);
+		sum.fresh += cJSON_GetArraySize(fresh);
+		sum.compared |= json_get(record, "existing.caught") != NULL;
 	}
 	return sum;
 }
@@ -116,9 +106,8 @@ void show_verdict(const cJSON *record, int most)
 	g_autofree char *subject = shown_in(record, field(record, "id"));
 	g_autofree char *targets = given_targets(record);
 	const char *reason = json_str(record, "verdict.reason");
-	Catch sum = { 0 };
+	Catch sum = catch_of_record(record);
 
-	catch_add(&sum, record);
 	if (reason) {
 		show("%s  %s%s  (%s)", outcome, subject, targets, reason);
 		show_block("", json_str(record, "verdict.message"));

@@ -9,10 +9,7 @@ typedef struct {
 	bool compared; /* those tests were measured, so that `fresh` means something */
 } Catch;
 
-/* Add the mutants of a record to a sum. */
-void catch_add(Catch *sum, const cJSON *record);
-
-/* Summed over the survivors in the file. */
+/* Of the mutants of the functions that have tests in the file. */
 Catch catch_of_file(const Deliverable *file);
 
 /* The last result of a task, or NULL. The caller owns it. */

@@ -59,6 +59,25 @@ double tally_score(Tally tally)
 	return valid ? (double)(tally.killed + tally.crashed + tally.timeout) / valid : 0;
 }
 
+static bool mutant_is_caught(const cJSON *mutant)
+{
+	return text_in(json_str(mutant, "status"), STRINGS("killed", "crashed", "timeout"));
+}
+
+cJSON *score_new_catches(const cJSON *record)
+{
+	cJSON *ids = cJSON_CreateArray();
+
+	json_each (mutant, json_get(record, "mutation.mutants")) {
+		int id = json_int(mutant, "id", 0);
+
+		if (mutant_is_caught(mutant) &&
+		    !json_has_number(json_get(record, "existing.caught"), id))
+			cJSON_AddItemToArray(ids, cJSON_CreateNumber(id));
+	}
+	return ids;
+}
+
 void tally_write(Tally tally, cJSON *object)
 {
 	if (tally_valid(tally) > 0)

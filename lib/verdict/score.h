@@ -21,6 +21,10 @@ int tally_valid(Tally tally);
 /* The share of valid mutants that were noticed; 0 if there are none. */
 double tally_score(Tally tally);
 
+/* The ids of the mutants that a record's test catches and the project's own miss. The caller owns
+ * it. */
+cJSON *score_new_catches(const cJSON *record);
+
 /* Set the six counts, and `score` if there is a valid mutant. */
 void tally_write(Tally tally, cJSON *object);
 

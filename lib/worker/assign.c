@@ -13,7 +13,7 @@ void assign_close(void)
 }
 
 /* Only the latest project's runner is kept, so that memory stays flat over a monorepo. */
-static Session *session_for(const Project *project)
+Session *assign_session(const Project *project)
 {
 	if (kept_session && session_project(kept_session) != project)
 		assign_close();
@@ -213,7 +213,7 @@ static GArray *draft_assignments(const Project *project, const GPtrArray *record
 	for (guint next = 0; next < records->len;) {
 		g_autoptr(GPtrArray) group = take_group(records, &next, can_share_subject);
 		Subject *subject = subject_new(project);
-		Assignment draft = { session_for(project), subject, add_targets(subject, group),
+		Assignment draft = { assign_session(project), subject, add_targets(subject, group),
 				     NULL, seed };
 		g_autofree bool *none = g_new0(bool, subject->mutants->len + 1);
 

@@ -20,5 +20,6 @@ typedef struct {
  */
 void assign_tasks(GPtrArray *records, const Worker *worker);
 
-/* End the runner that assign_tasks() keeps between batches. */
+/* The runner that assign_tasks() keeps between batches, and how to end it. */
+Session *assign_session(const Project *project);
 void assign_close(void);

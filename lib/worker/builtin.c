@@ -61,7 +61,7 @@ static void propose(Job *job, Explorer *explorer, GPtrArray *drafts)
 
 	while (cases->len)
 		g_ptr_array_add(drafts, draft_new(target, g_ptr_array_steal_index(cases, 0)));
-	if (job->search.suspect && !json_get(target->record, "possible_bugs"))
+	if (!json_get(target->record, "possible_bugs"))
 		bug_report(explorer, target, job->search.suspect);
 	job->is_open = false;
 }

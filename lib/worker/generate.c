@@ -5,6 +5,7 @@
 #include "worker/assign.h"
 #include "worker/merge.h"
 #include "worker/polish.h"
+#include "worker/prune.h"
 
 /* A model's records leave one by one, so that the gate works while it writes the next. */
 static void write_tests(const Assignment *assignment, void *data)
@@ -44,6 +45,7 @@ static void write_merge(cJSON *record)
 		return;
 	}
 	merge_parts(record);
+	prune_merge(record, assign_session(project));
 	polish_candidate(project, record);
 }
 

@@ -10,3 +10,6 @@
  * with the same title become one. Nothing here proves that the result works: the gate does.
  */
 void merge_parts(cJSON *record);
+
+/* Put an edited text in the place of that candidate's, without the imports that it left unused. */
+void merge_revise(cJSON *record, const char *text);

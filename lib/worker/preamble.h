@@ -3,6 +3,10 @@
 
 #include "base/json.h"
 
+enum {
+	LINE_WIDTH = 80 /* where the project has no formatter to say otherwise */
+};
+
 /* The strings belong to the record that it came from, or are static. None is NULL. */
 typedef struct {
 	const char *framework; /* the module that test functions come from */

@@ -211,6 +211,7 @@ cJSON *convention_style(const Project *project, const Source *source, const char
 {
 	const Votes *votes = votes_of(project);
 	const char *spaces = votes->four_spaces_or_two > 0 ? "    " : "  ";
+	g_autofree char *specifier = convention_specifier(project, source, test_path);
 	cJSON *style = cJSON_CreateObject();
 
 	json_set_str(style, "framework", framework_of(project));
@@ -222,6 +223,7 @@ cJSON *convention_style(const Project *project, const Source *source, const char
 	json_set_str(style, "quote", votes->single_quotes_or_double > 0 ? "'" : "\"");
 	json_set_bool(style, "semicolons", votes->semicolons_or_none >= 0);
 	json_set_str(style, "indent", votes->tabs_or_spaces > 0 ? "\t" : spaces);
+	json_set_str(style, "specifier", specifier);
 	return style;
 }
 
@@ -241,7 +243,7 @@ static const char *import_ending(const Project *project, const Source *source,
 	return never_guessed ? (own[1] == 'm' ? ".mjs" : ".cjs") : ".js";
 }
 
-static char *import_specifier(const Project *project, const Source *source, const char *test_path)
+char *convention_specifier(const Project *project, const Source *source, const char *test_path)
 {
 	g_autofree char *test = g_canonicalize_filename(test_path, project->root);
 	g_autofree char *folder = g_path_get_dirname(test);
@@ -297,7 +299,7 @@ cJSON *convention_import(const Project *project, const Function *function, const
 
 	if (!exported || function->is_private)
 		return cJSON_CreateNull();
-	g_autofree char *from = import_specifier(project, function->source, test_path);
+	g_autofree char *from = convention_specifier(project, function->source, test_path);
 	g_autofree char *name = local_name(function);
 	cJSON *import = cJSON_CreateObject();
 

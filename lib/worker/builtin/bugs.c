@@ -1,8 +1,8 @@
 #include "worker/builtin/bugs.h"
 
 #include "base/text.h"
-#include "worker/builtin/choose.h"
 #include "worker/builtin/ecma/dialect.h"
+#include "worker/builtin/shrink.h"
 
 #include <math.h>
 
@@ -42,21 +42,74 @@ static bool shows_bug(const Tryout *tryout, const void *data)
 	return bug_is_credible(tryout) && !strncmp(tryout->flaw, data, strlen("returns"));
 }
 
-void bug_report(Explorer *explorer, Target *target, const Script *script)
+/* With every value of that kind made `number`, or else empty. */
+static const Value *flattened(Arena *arena, const Value *value, ValueKind kind, double number)
+{
+	Value *copy = value_copy(arena, value);
+
+	if (value->kind == kind && kind == VALUE_NUMBER)
+		copy->number = number;
+	if (value->kind == kind && kind == VALUE_STRING)
+		copy->text = "";
+	if (value->kind == kind && kind == VALUE_ARRAY && value->count && value->items[0]->optional)
+		copy->count = 0;
+	for (guint i = 0; i < copy->count; i++)
+		copy->items[i] = flattened(arena, value->items[i], kind, number);
+	return copy;
+}
+
+/* The search ends with the last mutant, often before it has tried the usual sources of trouble. */
+static void add_edges(Target *target, GPtrArray *scripts)
+{
+	static const struct {
+		ValueKind kind;
+		double number;
+	} edges[] = {
+		{ VALUE_NUMBER, 1 }, { VALUE_NUMBER, 0 }, { VALUE_ARRAY, 0 }, { VALUE_STRING, 0 }
+	};
+
+	target->generator.plain = true;
+	const Script *plain = script_generate(target);
+
+	target->generator.plain = false;
+	for (size_t i = 0; i < G_N_ELEMENTS(edges) && plain->entry->is_direct; i++) {
+		Script *edge = script_copy(target, plain);
+		Step *call = &edge->steps[edge->main];
+
+		call->value = flattened(target->arena, call->value, edges[i].kind, edges[i].number);
+		g_ptr_array_add(scripts, edge);
+	}
+}
+
+static Tryout *find_bug(Explorer *explorer, Target *target, const Script *suspect)
 {
 	g_autoptr(GPtrArray) scripts = g_ptr_array_new();
 	g_autoptr(GPtrArray) none = g_ptr_array_new();
 
-	g_ptr_array_add(scripts, (void *)script);
+	if (suspect)
+		g_ptr_array_add(scripts, (void *)suspect);
+	if (target->entries->len)
+		add_edges(target, scripts);
 	g_autoptr(GPtrArray) tryouts = tryouts_run(explorer, target, scripts, none);
 
-	if (!tryouts->len || !bug_is_credible(tryouts->pdata[0]))
-		return;
-	Tryout *first = g_steal_pointer(&tryouts->pdata[0]);
-	const Tryout *tryout = tryouts->pdata[0] =
-		tryout_shrink(explorer, target, first, none, shows_bug, first->flaw);
+	for (guint i = 0; i < tryouts->len; i++) {
+		const char *flaw = ((Tryout *)tryouts->pdata[i])->flaw;
 
-	script = tryout->script;
+		if (bug_is_credible(tryouts->pdata[i]))
+			return tryout_shrink(explorer, target, g_ptr_array_steal_index(tryouts, i),
+					     none, shows_bug, flaw);
+	}
+	return NULL;
+}
+
+void bug_report(Explorer *explorer, Target *target, const Script *suspect)
+{
+	g_autoptr(Tryout) tryout = find_bug(explorer, target, suspect);
+
+	if (!tryout)
+		return;
+	const Script *script = tryout->script;
+
 	if (json_true(tryout->seen, "hung") && !explorer_confirms_hang(explorer, target, script))
 		return;
 	Rendering rendering = { .utc = script->utc };

@@ -6,5 +6,8 @@
 /* True for a flaw in one direct call whose arguments the declared types plainly allow. */
 bool bug_is_credible(const Tryout *tryout);
 
-/* Shrink a script that showed such a flaw, and add it to the record's `possible_bugs`. */
-void bug_report(Explorer *explorer, Target *target, const Script *script);
+/*
+ * Look for such a flaw in the search's suspect, which may be NULL, and in zeros and empty values.
+ * The first is shrunk and put in the record's `possible_bugs`.
+ */
+void bug_report(Explorer *explorer, Target *target, const Script *suspect);

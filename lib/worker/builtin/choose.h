@@ -12,6 +12,8 @@ typedef struct {
 	bool *duty; /* by mutant: what this case is there to catch */
 } Case;
 
+/* Adopts the tryout. It has no duty yet. */
+Case *case_new(const Target *target, Tryout *tryout);
 void case_free(Case *chosen);
 
 /*
@@ -19,9 +21,3 @@ void case_free(Case *chosen);
  * settled. None, unless they or the settled cases hold a kill that counts. The list owns them.
  */
 GPtrArray *cases_choose(const Search *search, guint room);
-
-typedef bool TryoutTest(const Tryout *tryout, const void *data);
-
-/* The plainest tryout that can be reached from this one, which it adopts, while `holds` does. */
-Tryout *tryout_shrink(Explorer *explorer, Target *target, Tryout *tryout, const GPtrArray *mutants,
-		      TryoutTest *holds, const void *data);

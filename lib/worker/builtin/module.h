@@ -3,9 +3,8 @@
 
 #include "inputs/hints.h"
 #include "worker/builtin.h"
+#include "worker/cases.h"
 #include "worker/preamble.h"
-
-#define RECORDED_MARK "// Recorded by sidecrew: current behaviour, not a specification."
 
 /* A name that a test may import. */
 typedef struct {

@@ -24,7 +24,7 @@ static void insert_step(Script *script, guint at, Step step)
 	script->main += at <= script->main;
 }
 
-static void remove_step(Script *script, guint at)
+void script_remove_step(Script *script, guint at)
 {
 	memmove(script->steps + at, script->steps + at + 1, (--script->count - at) * sizeof(Step));
 	script->main -= at < script->main;
@@ -135,7 +135,7 @@ const Script *script_vary(Target *target, const Script *script, bool has_timers)
 	if (varied->count != script->count)
 		return varied;
 	if (!is_needed && chance(generator, 10))
-		remove_step(varied, at);
+		script_remove_step(varied, at);
 	else
 		vary_step(target, varied, &varied->steps[at]);
 	return varied;
@@ -172,7 +172,7 @@ void script_simplify(Target *target, const Script *script, GPtrArray *simpler)
 			continue;
 		Script *shorter = script_copy(target, script);
 
-		remove_step(shorter, i);
+		script_remove_step(shorter, i);
 		g_ptr_array_add(simpler, shorter);
 	}
 	edit_each_step(target, script, value_simplify, simpler);

@@ -46,6 +46,9 @@ const Script *script_waiting(const Target *target, const Script *script, double 
 
 Script *script_copy(const Target *target, const Script *script);
 
+/* For a copy that is not in use yet. Never the main step. */
+void script_remove_step(Script *script, guint at);
+
 /* Append every script that is simpler by one edit; or that has one number one higher or lower. */
 void script_simplify(Target *target, const Script *script, GPtrArray *simpler);
 void script_step_numbers(Target *target, const Script *script, GPtrArray *neighbours);

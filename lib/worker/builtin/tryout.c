@@ -1,6 +1,7 @@
 #include "worker/builtin/tryout.h"
 
 #include "base/text.h"
+#include "worker/builtin/burden.h"
 #include "worker/builtin/ecma/dialect.h"
 
 enum {
@@ -23,14 +24,6 @@ static void offer_clear(Offer *offer)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Offer, offer_clear)
 
-static bool has_number(const cJSON *list, int number)
-{
-	json_each (item, list)
-		if (item->valueint == number)
-			return true;
-	return false;
-}
-
 bool tryout_used(const Tryout *tryout, const char *what)
 {
 	json_each (item, json_get(tryout->seen, "used"))
@@ -41,7 +34,7 @@ bool tryout_used(const Tryout *tryout, const char *what)
 
 bool tryout_covers(const Tryout *tryout, const Mutant *mutant)
 {
-	return has_number(json_get(tryout->seen, "covered"), mutant->id);
+	return json_has_number(json_get(tryout->seen, "covered"), mutant->id);
 }
 
 const cJSON *tryout_step_view(const Tryout *tryout, guint step)
@@ -76,7 +69,7 @@ bool tryout_threw(const Tryout *tryout)
 static bool is_sound(const Offer *offer, const cJSON *shot)
 {
 	if (json_get(shot, "flaw") ||
-	    has_number(json_get(offer->tryout->seen, "again.shots"), json_int(shot, "id", 0)))
+	    json_has_number(json_get(offer->tryout->seen, "again.shots"), json_int(shot, "id", 0)))
 		return false;
 	json_each (child, json_get(shot, "children"))
 		if (!is_sound(offer, child))
@@ -105,8 +98,8 @@ static void add_claim(Offer *offer, Claim claim)
 static void offer_parts(Offer *offer, const cJSON *view, const cJSON *shot, int cost)
 {
 	const char *kind = json_str(shot, "kind"), *text = json_str(shot, "text");
-	bool is_steady =
-		!has_number(json_get(offer->tryout->seen, "again.shots"), json_int(shot, "id", 0));
+	bool is_steady = !json_has_number(json_get(offer->tryout->seen, "again.shots"),
+					  json_int(shot, "id", 0));
 
 	if (text_is(kind, "leaf") ? is_sound(offer, shot) && strlen(text) <= MAX_LEAF_CHARS
 				  : text_is(kind, "array") && is_steady)
@@ -194,6 +187,10 @@ static guint plainest_claim(const Offer *offer)
 		const Claim *claim = &g_array_index(offer->claims, Claim, i);
 		int cost = claim->cost +
 			   30 * text_in(json_str(claim->shot, "text"), STRINGS("undefined", "[]"));
+
+		if (text_in(json_str(claim->view, "of"), STRINGS("held", "subject")) &&
+		    !json_true(claim->view, "changed"))
+			cost += 30;
 
 		if (cost < lowest) {
 			lowest = cost;
@@ -290,9 +287,7 @@ static Tryout *tryout_new(const Target *target, const Script *script, cJSON *see
 
 	tryout->flaw = flaw_of(tryout, target);
 	tryout->is_usable = is_usable(tryout, &offer);
-	tryout->cost = script_cost(tryout->script);
-	for (guint i = 0; i < tryout->script->count; i++)
-		tryout->cost += text_untidiness(json_str(tryout_step_view(tryout, i), "shot.text"));
+	tryout->cost = tryout_burden(tryout);
 	json_each (mutant, tryout->is_usable ? json_get(seen, "mutants") : NULL) {
 		int index = index_of_mutant(target, mutant);
 

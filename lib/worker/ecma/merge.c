@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "record/record.h"
 #include "syntax/splice.h"
+#include "worker/cases.h"
 #include "worker/ecma/join.h"
 #include "worker/ecma/statement.h"
 
@@ -15,6 +16,7 @@ typedef struct {
 	Preamble *preamble;
 	GHashTable *bound;      /* an imported local name -> what it is bound to */
 	GHashTable *specifiers; /* a specifier without its ending -> its first spelling */
+	Item *cleanup;          /* the one hook of all recorded parts */
 } Merge;
 
 typedef struct {
@@ -99,6 +101,15 @@ static bool rename_in(TSNode node, void *data)
 	return true;
 }
 
+static bool is_used(const GPtrArray *items, const char *name)
+{
+	array_each (Item, item, items)
+		if (item->kind != ITEM_IMPORT &&
+		    g_ptr_array_find_with_equal_func(item->mentions, name, g_str_equal, NULL))
+			return true;
+	return false;
+}
+
 /* Add the part's imports to the preamble, and return it with the names that they got there. */
 static Source *take_imports(Merge *merge, Source *source)
 {
@@ -112,8 +123,10 @@ static Source *take_imports(Merge *merge, Source *source)
 			continue;
 		g_autoptr(GPtrArray) names = statement_imports(source, item->node);
 
+		/* Other files may need a name that they never spell, as JSX does. */
 		array_each (ImportedName, name, names)
-			unite_import(merge, name, &renamer);
+			if (!cases_are_recorded(source->text) || is_used(items, name->local))
+				unite_import(merge, name, &renamer);
 	}
 	node_walk(ts_tree_root_node(source->tree), rename_in, NULL, &renamer);
 	g_autofree char *text = splice_apply(splice);
@@ -132,6 +145,31 @@ static void take_header(Merge *merge, Item *item)
 		g_ptr_array_add(merge->header, item);
 }
 
+/* A recorded hook only puts things back, a line for each, so one can serve the whole file. */
+static void take_cleanup(Merge *merge, Share *share, Item *hook)
+{
+	g_auto(GStrv) lines = g_strsplit(hook->text->str, "\n", -1);
+
+	if (!merge->cleanup) {
+		hook->kind = ITEM_PINNED;
+		g_ptr_array_add(share->items, merge->cleanup = hook);
+	}
+	GString *text = merge->cleanup->text;
+
+	for (char **line = lines; *line; line++) {
+		g_autofree char *addition = g_strconcat("\n", *line, NULL);
+
+		if (!strstr(text->str, *line))
+			g_string_insert(text, strrchr(text->str, '\n') - text->str, addition);
+	}
+}
+
+static bool is_recorded_cleanup(const Source *source, const Item *item)
+{
+	return cases_are_recorded(source->text) &&
+	       g_str_has_prefix(item->text->str, "afterEach(() => {\n");
+}
+
 static void add_part(Merge *merge, Source *original, const char *id)
 {
 	g_autoptr(Source) source = take_imports(merge, original);
@@ -142,6 +180,8 @@ static void add_part(Merge *merge, Source *original, const char *id)
 	array_each (Item, item, items)
 		if (item->kind == ITEM_HEADER)
 			take_header(merge, item);
+		else if (is_recorded_cleanup(source, item))
+			take_cleanup(merge, &share, item);
 		else if (item->kind != ITEM_IMPORT)
 			g_ptr_array_add(share.items, item);
 	g_array_append_val(merge->shares, share);
@@ -183,7 +223,7 @@ static void share_clear(void *data)
 	g_ptr_array_unref(((Share *)data)->items);
 }
 
-static char *merge_sources(const cJSON *record, const GPtrArray *sources)
+static char *merge_sources(const cJSON *record, const cJSON *parts, const GPtrArray *sources)
 {
 	Style style = style_of_record(record);
 
@@ -196,20 +236,20 @@ static char *merge_sources(const cJSON *record, const GPtrArray *sources)
 	g_autoptr(Preamble) preamble = preamble_new(&style);
 	g_autoptr(GHashTable) bound = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) specifiers = g_hash_table_new(g_str_hash, g_str_equal);
-	Merge merge = { style, store, header, shares, strings, preamble, bound, specifiers };
+	Merge merge = { style, store, header, shares, strings, preamble, bound, specifiers, NULL };
 
 	g_array_set_clear_func(shares, share_clear);
-	json_each (part, json_get(record, "task.parts"))
+	json_each (part, parts)
 		add_part(&merge, sources->pdata[shares->len], json_str(part, "id"));
 	return print_merged(&merge);
 }
 
-static char *merged_text(const cJSON *record, const char *path, GError **error)
+static char *merged_text(const cJSON *record, const cJSON *parts, GError **error)
 {
 	g_autoptr(GPtrArray) sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free);
-	const cJSON *parts = json_get(record, "task.parts");
+	const char *path = json_str(record, "task.test_path");
 
-	if (!path || !json_count(record, "task.parts")) {
+	if (!path || !cJSON_IsArray(parts) || !json_first(parts)) {
 		fail(error, REASON_BAD_TASK,
 		     "a merge needs test_path and parts; make it with sc-plan");
 		return NULL;
@@ -227,14 +267,13 @@ static char *merged_text(const cJSON *record, const char *path, GError **error)
 			return NULL;
 		}
 	}
-	return merge_sources(record, sources);
+	return merge_sources(record, parts, sources);
 }
 
-void merge_parts(cJSON *record)
+static void merge_into(cJSON *record, const cJSON *parts)
 {
-	const char *path = json_str(record, "task.test_path");
 	g_autoptr(GError) error = NULL;
-	g_autofree char *text = merged_text(record, path, &error);
+	g_autofree char *text = merged_text(record, parts, &error);
 
 	if (!text) {
 		record_stop_error(record, error);
@@ -243,7 +282,20 @@ void merge_parts(cJSON *record)
 	cJSON *candidate = json_set(record, "candidate", cJSON_CreateObject());
 	cJSON *file = json_append_object(json_set(candidate, "files", cJSON_CreateArray()));
 
-	json_set_str(file, "path", path);
+	json_set_str(file, "path", json_str(record, "task.test_path"));
 	json_set_str(file, "text", text);
 	json_set_str(json_set(candidate, "worker", cJSON_CreateObject()), "name", "merge");
+}
+
+void merge_parts(cJSON *record)
+{
+	merge_into(record, json_get(record, "task.parts"));
+}
+
+void merge_revise(cJSON *record, const char *text)
+{
+	g_autoptr(cJSON) parts = cJSON_CreateArray();
+
+	json_set_str(json_append_object(parts), "text", text);
+	merge_into(record, parts);
 }

@@ -206,6 +206,24 @@ static void print_line(GString *out, const Style *style, const Entry *entry, con
 	g_string_append_printf(out, "%s\n", style->semicolon);
 }
 
+/* As Prettier has it: several names that overflow the line stand on one each. */
+static void print_within_width(GString *out, const Style *style, const Entry *entry, GString *names)
+{
+	size_t start = out->len;
+	const char *brace = strchr(names->str, '{');
+
+	print_line(out, style, entry, names->str);
+	if (out->len - start <= LINE_WIDTH + 1 || !brace || !strchr(brace, ','))
+		return;
+	g_autofree char *inside = g_strndup(brace + 2, strlen(brace) - strlen("{  }"));
+	g_auto(GStrv) items = g_strsplit(inside, ", ", -1);
+
+	g_string_truncate(names, (size_t)(brace + 1 - names->str));
+	for (char **item = items; *item; item++)
+		g_string_append_printf(names, "\n%s%s,", style->indent, *item);
+	print_line(g_string_truncate(out, start), style, entry, g_string_append(names, "\n}")->str);
+}
+
 static void append_named(GString *list, const Style *style, const Entry *entry)
 {
 	g_string_append(list, list->len ? ", " : "{ ");
@@ -244,7 +262,7 @@ static void print_specifier(GString *out, const Style *style, Entry *const *entr
 	if (leading)
 		g_string_prepend(g_string_prepend(list, named ? ", " : ""), leading->local);
 	if (named || leading)
-		print_line(out, style, named ? named : leading, list->str);
+		print_within_width(out, style, named ? named : leading, list);
 }
 
 char *preamble_print(const Preamble *preamble)

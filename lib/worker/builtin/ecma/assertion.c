@@ -2,7 +2,10 @@
 
 #include "base/text.h"
 
+#define ANYTHING "expect.anything()"
+
 enum {
+	MAX_PATHS = 4,
 	MAX_FILLER_CHARS = 30,
 	MAX_PROPERTIES = 2, /* more are matched as one object */
 };
@@ -14,12 +17,21 @@ typedef struct {
 	GPtrArray *statements;
 } Asserter;
 
-static const Claim *claim_on(const Draft *draft, const cJSON *shot)
+const Claim *claim_on(const Draft *draft, const cJSON *shot)
 {
 	for (guint i = 0; i < draft->claims->len; i++)
 		if (g_array_index(draft->claims, Claim, i).shot == shot)
 			return &g_array_index(draft->claims, Claim, i);
 	return NULL;
+}
+
+const char *shot_path(Arena *arena, const char *path, const cJSON *shot, const cJSON *child)
+{
+	const char *key = json_str(child, "key");
+
+	if (text_is(json_str(shot, "kind"), "array"))
+		return arena_printf(arena, "%s[%s]", path, key);
+	return arena_printf(arena, "%s%s%s", path, *path ? "." : "", key);
 }
 
 static bool leads_to_claim(const Draft *draft, const cJSON *shot)
@@ -65,7 +77,7 @@ static const char *filler(const cJSON *shot)
 	const char *text = json_str(shot, "text");
 	bool is_plain = text && strlen(text) <= MAX_FILLER_CHARS && !json_get(shot, "flaw");
 
-	return is_plain ? text : "expect.anything()";
+	return is_plain ? text : ANYTHING;
 }
 
 /* The claimed parts of a shot, in their places. */
@@ -107,6 +119,46 @@ static void assert_each_part(Asserter *asserter, const cJSON *shot, const char *
 				     member_text(asserter->arena, json_str(child, "key"))));
 }
 
+/* For a few values deep in lists, which toMatchObject would have to spell out in full. */
+static void assert_by_paths(Asserter *asserter, const cJSON *shot, const char *actual,
+			    const char *path)
+{
+	Arena *arena = asserter->arena;
+	bool is_array = text_is(json_str(shot, "kind"), "array");
+
+	if (claim_on(asserter->draft, shot))
+		add(asserter, "expect(%1).toHaveProperty(%2)", actual,
+		    is_array ? arena_printf(arena, "\"%s.length\", %d", path,
+					    json_count(shot, "children"))
+			     : arena_printf(arena, "\"%s\", %s", path, json_str(shot, "text")));
+	json_each (child, json_get(shot, "children"))
+		assert_by_paths(asserter, child, actual, shot_path(arena, path, shot, child));
+}
+
+/* The claims under a shot; more than any limit if a key on the way cannot stand in a path. */
+static int count_paths(const Draft *draft, const cJSON *shot)
+{
+	int count = claim_on(draft, shot) != NULL;
+
+	json_each (child, json_get(shot, "children")) {
+		const char *key = json_str(child, "key");
+		int below = count_paths(draft, child);
+
+		count += below && !text_is_identifier(key) &&
+					 !text_is(json_str(shot, "kind"), "array")
+				 ? MAX_PATHS + 1
+				 : below;
+	}
+	return count;
+}
+
+static bool reads_better_by_paths(const Asserter *asserter, const cJSON *shot)
+{
+	return text_is(json_str(shot, "kind"), "object") &&
+	       count_paths(asserter->draft, shot) <= MAX_PATHS &&
+	       strstr(partial_text(asserter, shot), ANYTHING);
+}
+
 static void assert_value(Asserter *asserter, const cJSON *shot, const char *actual)
 {
 	const Claim *claim = claim_on(asserter->draft, shot);
@@ -124,6 +176,8 @@ static void assert_value(Asserter *asserter, const cJSON *shot, const char *actu
 	else if (only_length)
 		add(asserter, "expect(%1).toHaveLength(%2)", actual,
 		    number_text(asserter->arena, json_count(shot, "children")));
+	else if (reads_better_by_paths(asserter, shot))
+		assert_by_paths(asserter, shot, actual, "");
 	else
 		add(asserter, asserter->dialect->matches, actual, partial_text(asserter, shot));
 }

@@ -10,5 +10,11 @@
  */
 GPtrArray *assertions_of(const Draft *draft, const cJSON *view, const char *actual);
 
+/* NULL if the draft claims nothing of that very shot. */
+const Claim *claim_on(const Draft *draft, const cJSON *shot);
+
+/* The way to a child, such as "items[0].name", given that to its shot. */
+const char *shot_path(Arena *arena, const char *path, const cJSON *shot, const cJSON *child);
+
 /* The phrase that compares with all of a shot. */
 const char *comparison_for(const Dialect *dialect, const cJSON *shot);

@@ -10,7 +10,7 @@
 	.matches = "expect(%1).toMatchObject(%2)", .throws = "expect(() => %1).toThrow(%2)",       \
 	.rejects = "await expect(%1).rejects.toThrow(%2)",                                         \
 	.called_times = "expect(%1).toHaveBeenCalledTimes(%2)", .calls = "%1.mock.calls",          \
-	.spy = TOOLS ".fn(%1)", .stand_in = TOOLS ".spyOn(%1, %2).mockReturnValue(undefined%3)",   \
+	.spy = TOOLS ".fn(%1)",                                                                    \
 	.silence = TOOLS ".spyOn(%1, %2).mockImplementation(() => undefined)",                     \
 	.fix_random = TOOLS ".spyOn(Math, \"random\").mockReturnValue(%1)",                        \
 	.fix_timers = TOOLS ".useFakeTimers()", .fix_clock = TOOLS ".useFakeTimers({ now: %1 })",  \
@@ -19,6 +19,7 @@
 	.run_timers = TOOLS ".runAllTimersAsync()", .restore_timers = TOOLS ".useRealTimers()",    \
 	.restore_mocks = TOOLS ".restoreAllMocks()", .clear_mocks = TOOLS ".clearAllMocks()"
 
+#define STAND_IN(TOOLS) TOOLS ".spyOn(%1, %2).mockReturnValue(undefined%3)"
 #define CALLED_WITH "expect(%1).toHaveBeenCalledWith(%2)"
 #define JEST_LOADER                                                                                \
 	"load: (path) => (typeof require === 'function' ? require(path) : import(path)), "         \
@@ -26,17 +27,19 @@
 
 static const Dialect vitest = {
 	EXPECT_DIALECT("vi"),
+	.stand_in = STAND_IN("vi"),
 	.called_with = CALLED_WITH,
 	.loader =
 		"load: (path) => import(/* @vite-ignore */ path), forget: () => vi.resetModules()",
 };
 
-static const Dialect jest = { EXPECT_DIALECT("jest"), .called_with = CALLED_WITH,
-			      .loader = JEST_LOADER };
+static const Dialect jest = { EXPECT_DIALECT("jest"),
+			      .stand_in = "jest.spyOn(%1, %2).mockImplementation()",
+			      .called_with = CALLED_WITH, .loader = JEST_LOADER };
 
-/* Its own types hold toHaveBeenCalledWith to the parameters that a stub declares, which are none.
- */
-static const Dialect typed_jest = { EXPECT_DIALECT("jest"), .loader = JEST_LOADER };
+/* Its own types hold toHaveBeenCalledWith to the parameters that a stub declares: none. */
+static const Dialect typed_jest = { EXPECT_DIALECT("jest"), .stand_in = STAND_IN("jest"),
+				    .loader = JEST_LOADER };
 
 static const Dialect node = {
 	.expect = "assert",

@@ -3,7 +3,6 @@
 #include "base/text.h"
 
 enum {
-	WIDTH = 80,
 	TAB_WIDTH = 2,
 	MIN_BROKEN_CHARS = 12, /* shorter contents stay with their brackets */
 };
@@ -94,7 +93,7 @@ static long room_at(const Style *style, int depth)
 {
 	size_t indent = style->indent[0] == '\t' ? TAB_WIDTH : strlen(style->indent);
 
-	return WIDTH - depth * (long)indent;
+	return LINE_WIDTH - depth * (long)indent;
 }
 
 /* A block's statements stand on lines of their own, however short. */
@@ -108,7 +107,9 @@ static bool holds_block(const char *start, const char *end)
 
 static bool fits(const Style *style, int depth, const char *start, const char *end)
 {
-	return g_utf8_strlen(start, end - start) <= room_at(style, depth) &&
+	bool loses_semicolon = end > start && end[-1] == ';' && !*style->semicolon;
+
+	return g_utf8_strlen(start, end - start) - loses_semicolon <= room_at(style, depth) &&
 	       !holds_block(start, end);
 }
 

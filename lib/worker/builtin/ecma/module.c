@@ -215,9 +215,7 @@ Module *module_open(const Assignment *assignment)
 		.sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
 	};
 	g_hash_table_insert(module->outlines, source->path, module->outline);
-	array_each (cJSON, task, assignment->records)
-		if (!module->specifier)
-			module->specifier = json_str(task, "task.import.from");
+	module->specifier = json_str(record, "task.style.specifier");
 	if (!module->specifier)
 		module->specifier = specifier_for(module, source->path);
 	module->exports = compiler_open(module->project, source->path, module->test_path);

@@ -154,20 +154,28 @@ static void open_suite(Printer *printer, Arena *arena, const char *title)
 	open_block(printer, arena_printf(arena, "describe(%s, () => {", string_text(arena, title)));
 }
 
-/* Cases stand under the name of what they call: a private function's, under that of an export. */
-static void print_suite(Printer *printer, const Target *target, const Entry *entry,
-			const GPtrArray *drafts)
+static Heading heading_of(const Draft *draft)
+{
+	return entry_heading(draft->target, draft->chosen->tryout->script->entry);
+}
+
+/* Print the first of the drafts, with all that share its heading, and take them off the list. */
+static void print_suite(Printer *printer, GPtrArray *drafts)
 {
 	g_autoptr(GPtrArray) own = g_ptr_array_new();
-	Heading heading = entry_heading(target, entry);
+	Arena *arena = ((Draft *)drafts->pdata[0])->target->arena;
+	Heading heading = heading_of(drafts->pdata[0]);
 
-	array_each (Draft, draft, drafts)
-		if (draft->chosen->tryout->script->entry == entry)
-			g_ptr_array_add(own, draft);
-	if (!own->len)
-		return;
-	open_suite(printer, target->arena, heading.owner);
-	open_suite(printer, target->arena, heading.name);
+	for (guint i = 0; i < drafts->len;) {
+		Heading other = heading_of(drafts->pdata[i]);
+
+		if (text_is(other.name, heading.name) && !g_strcmp0(other.owner, heading.owner))
+			g_ptr_array_add(own, g_ptr_array_steal_index(drafts, i));
+		else
+			i++;
+	}
+	open_suite(printer, arena, heading.owner);
+	open_suite(printer, arena, heading.name);
 	print_cases(printer, own);
 	while (printer->depth)
 		close_block(printer, "});");
@@ -181,8 +189,11 @@ char *drafts_print(GPtrArray *drafts)
 
 	g_ptr_array_sort(drafts, compare_drafts);
 	print_cleanup(&printer, drafts);
-	array_each (Entry, entry, target->entries)
-		print_suite(&printer, target, entry, drafts);
+	g_autoptr(GPtrArray) left = g_ptr_array_new();
+
+	g_ptr_array_extend(left, drafts, NULL, NULL);
+	while (left->len)
+		print_suite(&printer, left);
 	g_autofree char *imports = imports_for(target->module, code->str);
 
 	return g_strconcat(RECORDED_MARK "\n", imports, "\n", code->str, NULL);

@@ -12,9 +12,9 @@ enum {
 Heading entry_heading(const Target *target, const Entry *entry)
 {
 	const Function *function = target->function;
-	const char *dot = strrchr(entry->path, '.');
+	const char *dot = entry->path ? strrchr(entry->path, '.') : NULL;
 
-	if (entry->is_direct && function->owner)
+	if (!entry->path || (entry->is_direct && function->owner))
 		return (Heading){ function->owner, function->member };
 	if (entry->receiver)
 		return (Heading){ entry->receiver->name ? entry->receiver->name : function->owner,
@@ -52,16 +52,17 @@ static bool describes(const Outline *test, const char *title)
 	return g_regex_match_simple(pattern, test->source->text, G_REGEX_RAW, 0);
 }
 
+static bool has_heading(const Outline *test, Heading heading)
+{
+	return describes(test, heading.name) && (!heading.owner || describes(test, heading.owner));
+}
+
 static bool has_cases_for(const Target *target, const Outline *test)
 {
-	array_each (Entry, entry, target->entries) {
-		Heading heading = entry_heading(target, entry);
-
-		if (describes(test, heading.name) &&
-		    (!heading.owner || describes(test, heading.owner)))
+	array_each (Entry, entry, target->entries)
+		if (has_heading(test, entry_heading(target, entry)))
 			return true;
-	}
-	return false;
+	return has_heading(test, (Heading){ target->function->owner, target->function->member });
 }
 
 static gint64 changed_at(const Project *project, const char *file)
@@ -83,7 +84,7 @@ bool target_is_recorded(const Target *target)
 		g_autofree char *absolute = g_build_filename(module->project->root, path, NULL);
 		g_autofree char *text = file_read(absolute, NULL);
 		const Outline *test =
-			text && strstr(text, RECORDED_MARK) ? module_outline(module, path) : NULL;
+			cases_are_recorded(text) ? module_outline(module, path) : NULL;
 
 		if (test && imports_module(module, test) && has_cases_for(target, test) &&
 		    changed_at(module->project, source) <=

@@ -1,7 +1,6 @@
 /* Names for cases. They say what was observed and for what input, and never guess at an intent. */
 #include "base/text.h"
-#include "worker/builtin/draft.h"
-#include "worker/builtin/ecma/dialect.h"
+#include "worker/builtin/ecma/assertion.h"
 
 enum {
 	MAX_VALUE_CHARS = 36,
@@ -9,6 +8,7 @@ enum {
 	USUAL_FACTS = 3,
 	USUAL_CHARS = 50, /* of the facts together, after the first */
 	MAX_FACTS = 8,
+	SHORTEST_NAME = 3, /* that means something without its owner's */
 };
 
 static gboolean plain_date(const GMatchInfo *match, GString *out, void *data)
@@ -60,32 +60,38 @@ static const char *cut(Arena *arena, const char *text)
 	return arena_printf(arena, "%.*s...%s", (int)(end - text), text, *text == '"' ? "\"" : "");
 }
 
-/* "kind "min"", for the first claimed leaf under a shot, or else for the first leaf. */
-static const char *detail_of(const Draft *draft, const cJSON *shot, bool must_be_claimed)
+/* One value inside a larger one, to stand for it. */
+typedef struct {
+	const char *path, *value;
+	int rank;
+} Detail;
+
+static void find_detail(const Draft *draft, const cJSON *shot, const char *path, int depth,
+			Detail *best)
 {
 	Arena *arena = draft->target->arena;
+	const char *text = json_str(shot, "text");
+	bool is_leaf = text_is(json_str(shot, "kind"), "leaf") && !strstr(text, "$held");
+	bool is_claimed = claim_on(draft, shot) != NULL;
+	int rank = 100 * is_claimed + 40 * is_leaf +
+		   20 * !text_in(text, STRINGS("undefined", "null")) - depth;
 
-	json_each (child, json_get(shot, "children")) {
-		const char *text = json_str(child, "text"), *key = json_str(child, "key");
-		const char *found = detail_of(draft, child, must_be_claimed);
-		bool is_wanted = !must_be_claimed && !json_get(child, "children");
-
-		for (guint i = 0; i < draft->claims->len; i++)
-			is_wanted |= g_array_index(draft->claims, Claim, i).shot == child;
-		if (is_wanted && text && !g_ascii_isdigit(*key) && !strstr(text, "$held"))
-			return arena_printf(arena, "%s %s", key, cut(arena, spoken(arena, text)));
-		if (found)
-			return found;
-	}
-	return NULL;
+	if (depth && rank > best->rank && is_leaf)
+		*best = (Detail){ path, cut(arena, spoken(arena, text)), rank };
+	else if (depth && rank > best->rank && is_claimed &&
+		 text_is(json_str(shot, "kind"), "array"))
+		*best = (Detail){ arena_printf(arena, "%s.length", path),
+				  number_text(arena, json_count(shot, "children")), rank };
+	json_each (child, json_get(shot, "children"))
+		find_detail(draft, child, shot_path(arena, path, shot, child), depth + 1, best);
 }
 
-static const char *value_phrase(const Draft *draft, const Claim *claim)
+/* All of what is claimed, if that is short enough to say; else NULL. */
+static const char *whole_phrase(const Draft *draft, const Claim *claim)
 {
 	Arena *arena = draft->target->arena;
 	const cJSON *shot = json_get(claim->view, "shot");
 	const char *text = claim->is_whole ? json_str(shot, "text") : NULL;
-	const char *detail = detail_of(draft, shot, !claim->is_whole);
 	int count = json_count(shot, "children");
 
 	if (text && g_str_has_prefix(text, "$held"))
@@ -95,7 +101,26 @@ static const char *value_phrase(const Draft *draft, const Claim *claim)
 		return cut(arena, spoken(arena, text));
 	if (text_is(json_str(shot, "kind"), "array"))
 		return arena_printf(arena, "%d item%s", count, count == 1 ? "" : "s");
-	return detail ? arena_printf(arena, "an object with %s", detail) : "an object";
+	return NULL;
+}
+
+static Detail detail_of(const Draft *draft, const Claim *claim, const char *name)
+{
+	Detail detail = { 0 };
+
+	find_detail(draft, json_get(claim->view, "shot"), name, 0, &detail);
+	return detail;
+}
+
+static const char *value_phrase(const Draft *draft, const Claim *claim)
+{
+	const char *whole = whole_phrase(draft, claim);
+	Detail detail = detail_of(draft, claim, "");
+
+	if (whole || !detail.path)
+		return whole ? whole : "an object";
+	return arena_printf(draft->target->arena, "an object whose %s is %s", detail.path,
+			    detail.value);
 }
 
 /* "get("a")", or "get()" if that would be long. */
@@ -114,6 +139,12 @@ static const char *step_phrase(const Draft *draft, guint index)
 	return text + strspn(text, "?.");
 }
 
+/* A borrowed script stands under the name of its target, which it may reach by any other call. */
+static bool is_headed_by_call(const Script *script)
+{
+	return script->entry->path || script->entry->is_direct;
+}
+
 static const char *step_outcome(const Draft *draft, const Claim *claim)
 {
 	Arena *arena = draft->target->arena;
@@ -129,11 +160,10 @@ static const char *step_outcome(const Draft *draft, const Claim *claim)
 			   : is_new && index == tryout->script->main ? "makes"
 								     : "returns";
 
-	if (index == tryout->script->main && tryout->script->entry->is_direct)
+	if (index == tryout->script->main && is_headed_by_call(tryout->script))
 		return arena_printf(arena, "%s %s", verb, value);
 	if (index == tryout->script->main)
-		return arena_printf(arena, "%s %s through %s", verb, value,
-				    tryout->script->entry->name);
+		return arena_printf(arena, "%s %s %s", call, verb, value);
 	if (tryout->script->steps[index].kind != STEP_ON_RESULT)
 		return arena_printf(arena, "%s %s %s %s", call,
 				    index > tryout->script->main ? "then" : "first", verb, value);
@@ -182,11 +212,12 @@ static const char *outcome_of(const Draft *draft, const Claim *claim)
 		return arena_printf(arena, "leaves %s unchanged",
 				    (char *)draft->names->pdata[index]);
 	const char *name = text_is(of, "held") ? draft->names->pdata[index] : draft->subject;
-	const char *value = value_phrase(draft, claim);
+	const char *whole = whole_phrase(draft, claim);
+	Detail detail = detail_of(draft, claim, name);
 
-	if (g_str_has_prefix(value, "an object "))
-		return arena_printf(arena, "leaves %s %s", name, value + strlen("an object "));
-	return arena_printf(arena, "changes %s to %s", name, value);
+	if (!whole && detail.path)
+		return arena_printf(arena, "leaves %s at %s", detail.path, detail.value);
+	return arena_printf(arena, "changes %s%s%s", name, whole ? " to " : "", whole ? whole : "");
 }
 
 /* A throw, or else the result, or else the first thing that is not merely absent. */
@@ -210,35 +241,62 @@ static const Claim *leading_claim(const Draft *draft)
 	return best;
 }
 
+static void add_fact(GPtrArray *facts, Arena *arena, const char *name, const char *predicate)
+{
+	if (*name)
+		list_add_text(facts, arena_printf(arena, "%s %s", name, predicate));
+}
+
+/* "totalCents is 0" says more than "order is { totalCents: 0 }", where the type declares it. */
+static bool is_told_by_fields(const Value *value)
+{
+	return value->kind == VALUE_OBJECT && value->count && value->shape &&
+	       value->shape->is_read && type_field(value->shape, value->items[0]->name);
+}
+
+static void add_facts(const Draft *draft, const Value *value, const char *name, GPtrArray *facts);
+
+static void add_facts_of_parts(const Draft *draft, const Value *value, const char *name,
+			       GPtrArray *facts)
+{
+	for (guint i = 0; i < value->count; i++) {
+		const char *own = value->items[i]->name;
+
+		if (value->kind == VALUE_OBJECT && strlen(own) < SHORTEST_NAME)
+			own = arena_printf(draft->target->arena, "%s.%s", name, own);
+		add_facts(draft, value->items[i], *own && value->kind != VALUE_ARRAY ? own : name,
+			  facts);
+	}
+}
+
 static void add_facts(const Draft *draft, const Value *value, const char *name, GPtrArray *facts)
 {
 	Arena *arena = draft->target->arena;
-	const Value *shown =
-		value->kind == VALUE_FUNCTION && value->count ? value->items[0] : value;
+	bool is_stub = value->kind == VALUE_FUNCTION;
+	const Value *shown = is_stub && value->count ? value->items[0] : value;
+	bool is_promise = shown->kind == VALUE_CALL && text_is(shown->text, "Promise.resolve(") &&
+			  shown->count;
+	const char *verb = is_promise ? "resolves to" : is_stub ? "returns" : "is";
+
+	shown = is_promise ? shown->items[0] : shown;
 	const char *text = spoken(
 		arena, value_definition(arena, shown,
 					&(Rendering){ .utc = draft->chosen->tryout->script->utc }));
 
-	if (value->kind == VALUE_FUNCTION && (!value->count || text_is(text, "undefined")))
-		list_add_text(facts, value->count ? NULL : arena_printf(arena, "%s throws", name));
-	else if (is_short(text, MAX_FACT_CHARS) || !shown->count)
-		list_add_text(facts,
-			      arena_printf(arena, "%s %s %s", name,
-					   shown == value ? "is" : "returns", cut(arena, text)));
+	if (is_stub && text_is(text, "undefined"))
+		return;
+	if (is_stub && !value->count)
+		add_fact(facts, arena, name, "throws");
+	else if (g_str_has_prefix(text, "Promise.reject("))
+		add_fact(facts, arena, name, "rejects");
+	else if (!is_told_by_fields(shown) && (is_short(text, MAX_FACT_CHARS) || !shown->count))
+		add_fact(facts, arena, name, arena_printf(arena, "%s %s", verb, cut(arena, text)));
 	else if (shown->kind == VALUE_ARRAY && shown->items[0]->kind != VALUE_OBJECT)
-		list_add_text(facts, arena_printf(arena, "%s has %u item%s", name, shown->count,
-						  shown->count == 1 ? "" : "s"));
+		add_fact(facts, arena, name,
+			 arena_printf(arena, "has %u item%s", shown->count,
+				      shown->count == 1 ? "" : "s"));
 	else
-		for (guint i = 0; i < shown->count; i++) {
-			const char *own = shown->items[i]->name;
-
-			add_facts(draft, shown->items[i],
-				  shown->kind == VALUE_OBJECT && strlen(own) < 3
-					  ? arena_printf(arena, "%s.%s", name, own)
-				  : *own && shown->kind != VALUE_ARRAY ? own
-								       : name,
-				  facts);
-		}
+		add_facts_of_parts(draft, shown, name, facts);
 }
 
 /* What holds of the inputs: those of the main call first, then those of what it gave or was called
@@ -262,16 +320,23 @@ static GPtrArray *facts_of(const Draft *draft)
 	return facts;
 }
 
-static int rarity(const char *fact, const GPtrArray *all)
+/* Shrinking leaves these where any value would do. */
+static bool is_filler(const char *fact)
+{
+	return g_regex_match_simple(" (\"(a|b|abc|hello|ada)\"|1|2|\\[\\]|{})$", fact, 0, 0);
+}
+
+/* A fact is worth telling if the other cases lack it, and if the case needs it to be so. */
+static int interest(const char *fact, const GPtrArray *all)
 {
 	int lacking = 0;
 
 	array_each (GPtrArray, facts, all)
 		lacking += !list_has_text(facts, fact);
-	return lacking;
+	return 2 * lacking + 3 * !is_filler(fact);
 }
 
-/* The facts that fewest other cases share, in their own order. */
+/* The most interesting facts, in their own order. */
 static void append_facts(GString *title, const GPtrArray *facts, const GPtrArray *all, guint more)
 {
 	g_autofree bool *told = g_new0(bool, facts->len + 1);
@@ -283,10 +348,11 @@ static void append_facts(GString *title, const GPtrArray *facts, const GPtrArray
 		for (guint i = 0; i < facts->len; i++)
 			if (!told[i] &&
 			    (best == facts->len ||
-			     rarity(facts->pdata[i], all) > rarity(facts->pdata[best], all)))
+			     interest(facts->pdata[i], all) > interest(facts->pdata[best], all)))
 				best = i;
 		chars += strlen(facts->pdata[best]);
-		if (count > more && chars > USUAL_CHARS)
+		if (count > more && (chars > USUAL_CHARS || (facts->len > USUAL_FACTS &&
+							     !interest(facts->pdata[best], all))))
 			break;
 		told[best] = true;
 	}
