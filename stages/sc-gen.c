@@ -3,11 +3,13 @@
 #include "record/stage.h"
 #include "worker/generate.h"
 
-static gboolean dry_run;
+static gboolean dry_run, with_builtin;
 
 static const GOptionEntry options[] = {
 	{ "dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run,
 	  "Ask no worker; add the prompt that a model would get", NULL },
+	{ "with-builtin", 0, 0, G_OPTION_ARG_NONE, &with_builtin,
+	  "Let builtin try first, and ask the model about what is left", NULL },
 	G_OPTION_ENTRY_NULL,
 };
 
@@ -16,8 +18,8 @@ int main(int argc, char **argv)
 	options_parse(&argc, &argv, NULL, "Ask a worker for a candidate for each task.",
 		      server_options, options, jail_options, NULL);
 	g_autoptr(Server) server = server_options_mean_builtin() ? NULL : server_from_options();
-	g_autoptr(Model) model = server ? model_new(server) : NULL;
-	Generator generator = { model, server_options_seed(), dry_run };
+	g_autoptr(Asker) model = server ? asker_new(server) : NULL;
+	Generator generator = { model, server_options_seed(), with_builtin, dry_run };
 	int status = stage_run(&(Stage){ .batch = generate_candidates, .data = &generator });
 
 	generate_close();

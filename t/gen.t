@@ -1,11 +1,8 @@
 #!/usr/bin/env bash
 # sc-gen: what is worth asking for, the prompt, and the model worker alone and under the driver.
 . "${0%/*}/lib.sh"
-
-with_model() { "$top/t/tools/with-model.cjs" ../script.json "$@"; }
-
-# replies JSON...: what the stand-in answers, in turn.
-replies() { printf '%s\n' "$@" | jq -s '{replies: .}' >../script.json; }
+# shellcheck source=t/model.sh
+. "${0%/*}/model.sh"
 
 # test_of_double EXPECTED: a model's answer, with a test that expects double(3) to give that.
 test_of_double() {
@@ -79,6 +76,6 @@ check 'what fails twice is escalated' '
 	use_fixture partly-tested && replies "{\"content\":\"No.\"}" &&
 	exits_with 1 with_model sidecrew test src/numbers.ts#double --worker @URL --json >../out &&
 	holds ".verdict.reason == \"bad_answer\" and .route.to == \"escalate\"" ../out &&
-	[ "$(grep -c completions ../requests.ndjson)" -eq 2 ]
+	[ "$(grep -c "Your last answer was rejected" ../requests.ndjson)" -eq 1 ]
 '
 finish

@@ -55,7 +55,7 @@ check 'two results from one call are pointed out, but not from two calls' '
 '
 check 'the exemplar is refused, however it is spaced' '
 	use_fixture many-ways-in &&
-	record "$good" ".task.exemplar = (.candidate.files[0].text | gsub(\"\\\\s+\"; \"\t\"))" | sc-sandbox >../out &&
+	record "$good" ".task.exemplar.text = (.candidate.files[0].text | gsub(\"\\\\s+\"; \"\t\"))" | sc-sandbox >../out &&
 	holds ".stopped.reason == \"exemplar_copy\"" ../out
 '
 check 'a directive with nothing after it is left to the compiler' '

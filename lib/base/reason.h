@@ -16,6 +16,7 @@ typedef enum {
 	X(SYNTAX_ERROR, "syntax_error", REJECTED)                                                  \
 	X(NO_ASSERTION, "no_assertion", REJECTED)                                                  \
 	X(WEAK_ASSERTION, "weak_assertion", REJECTED)                                              \
+	X(NOTHING_NEW, "nothing_new", REJECTED)                                                    \
 	X(EXEMPLAR_COPY, "exemplar_copy", REJECTED)                                                \
 	X(MOCKS_TARGET, "mocks_target", REJECTED)                                                  \
 	X(READS_SOURCE, "reads_source", REJECTED)                                                  \

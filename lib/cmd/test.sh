@@ -12,6 +12,7 @@ Write tests for the functions in each PATH (default: this folder), and keep thos
   --plan FILE            take the tasks from FILE
   --min-score N          reject tests that catch less: 0 to 1, or a percentage as 80%
   --worker W             builtin (default), a configured name, or a server's URL
+  --with-builtin         let builtin try first, and ask the model about what is left
   --model NAME           the model to ask that server for
   --timeout SECONDS      the longest wait for one answer from it
   --seed N               the same seed gives the same tests
@@ -20,7 +21,7 @@ $lane_help"
 
 dry_run=()
 parse_options "--write:write --dry-run:dry_run --ignore-existing:plan --since=:plan --plan=:plan \
---min-score=:plan --worker=:gen --model=:gen --timeout=:gen --seed=:gen $lane_spec" "$@"
+--min-score=:plan --worker=:gen --with-builtin:gen --model=:gen --timeout=:gen --seed=:gen $lane_spec" "$@"
 
 if [ ${#dry_run[@]} -gt 0 ]; then
 	[ ${#write[@]} -eq 0 ] || die 2 '--dry-run makes nothing for --write to write; leave one out'

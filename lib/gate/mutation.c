@@ -162,3 +162,8 @@ bool mutation_measure(Candidate *candidate, GError **error)
 	json_set(candidate->record, "mutation", g_steal_pointer(&evidence));
 	return true;
 }
+
+bool mutation_measure_after_run(Candidate *candidate, GError **error)
+{
+	return run_measure(candidate, error) && mutation_measure(candidate, error);
+}

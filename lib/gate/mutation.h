@@ -7,6 +7,9 @@
 /* Add `mutation` to the record. Fails if it could not be measured, or does not compile. */
 bool mutation_measure(Candidate *candidate, GError **error);
 
+/* run_measure(), and then the same. */
+bool mutation_measure_after_run(Candidate *candidate, GError **error);
+
 /*
  * The `mutation` field for a finished trial, in mutation_json.c. `results` holds an Attempt for
  * every mutant of the subject, in order. The caller owns it.

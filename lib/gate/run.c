@@ -6,6 +6,10 @@
 #include "gate/withheld.h"
 #include "record/record.h"
 
+enum {
+	MAX_MESSAGE_CHARS = 400
+};
+
 /* A plain run of one file: the worker's report, and its parent's word. */
 typedef struct {
 	SessionEnd end;
@@ -38,6 +42,20 @@ static bool reading_passed(const Reading *reading)
 	return report_passed(reading->report) && json_true(reading->summary, "ok");
 }
 
+/* The outermost line of the test file on the stack is in the case itself, and not in a helper. */
+static void set_failure(cJSON *entry, const cJSON *error)
+{
+	if (!error)
+		return;
+	cJSON *failure = json_set(entry, "failure", cJSON_CreateObject());
+	g_autofree char *message = text_one_line(json_str(error, "message"), MAX_MESSAGE_CHARS);
+
+	json_set_bool(failure, "assertion", text_is(json_str(error, "kind"), "assertion"));
+	json_set_str(failure, "message", message);
+	json_each (line, json_get(error, "lines"))
+		json_set_number(failure, "line", line->valueint);
+}
+
 static cJSON *evidence_of(const Reading *reading, bool exact)
 {
 	cJSON *evidence = cJSON_CreateObject();
@@ -59,6 +77,7 @@ static cJSON *evidence_of(const Reading *reading, bool exact)
 
 		json_set_str(entry, "name", json_str(test, "name"));
 		json_set_str(entry, "state", json_str(test, "state"));
+		set_failure(entry, json_first(json_get(test, "errors")));
 	}
 	return evidence;
 }
@@ -99,7 +118,8 @@ static bool reject(const Candidate *candidate, const Reading *reading, GError **
 	const char *late = cJSON_GetStringValue(json_first(json_get(reading->summary, "errors")));
 	g_autofree char *failures =
 		report_is_clean(reading->report)
-			? text_one_line(late ? late : "the runner marked the file as failed", 400)
+			? text_one_line(late ? late : "the runner marked the file as failed",
+					MAX_MESSAGE_CHARS)
 			: report_failures(reading->report, candidate->test_path);
 
 	return fail(

@@ -4,7 +4,7 @@
 #include "record/stage.h"
 
 struct Runners {
-	bool (*measure)(Candidate *, GError **);
+	Measure *measure;
 	Session *sessions[2]; /* by exactness */
 	bool used;
 };
@@ -92,9 +92,8 @@ static bool measure_record(Runners *runners, cJSON *record, GError **error)
 	return measured;
 }
 
-static void serve_record(cJSON *record, void *data)
+void runners_measure(Runners *runners, cJSON *record)
 {
-	Runners *runners = data;
 	g_autoptr(GError) error = NULL;
 	bool plain = json_true(record, "sandbox.plain");
 
@@ -109,15 +108,34 @@ static void serve_record(cJSON *record, void *data)
 		free_sessions(runners);
 }
 
-int runners_serve(bool (*measure)(Candidate *, GError **))
+Runners *runners_new(Measure *measure)
 {
-	Runners runners = { .measure = measure };
+	Runners *runners = g_new0(Runners, 1);
+
+	runners->measure = measure;
+	return runners;
+}
+
+void runners_free(Runners *runners)
+{
+	free_sessions(runners);
+	g_free(runners);
+}
+
+static void serve_record(cJSON *record, void *runners)
+{
+	runners_measure(runners, record);
+}
+
+int runners_serve(Measure *measure)
+{
+	Runners *runners = runners_new(measure);
 	const Project *expected = subject_expected_project();
 
 	if (expected)
-		session_warm(session_for(&runners, expected, false));
-	int status = stage_run(&(Stage){ .each = serve_record, .data = &runners });
+		session_warm(session_for(runners, expected, false));
+	int status = stage_run(&(Stage){ .each = serve_record, .data = runners });
 
-	free_sessions(&runners);
+	runners_free(runners);
 	return status;
 }

@@ -29,8 +29,15 @@ Session *candidate_session(const Candidate *candidate, bool exact);
  */
 bool candidate_may_compile(const Candidate *candidate, bool wait);
 
-/*
- * Run a stage. `measure` adds its evidence to the record; if it fails with an error, the record is
- * stopped with that. What the runner printed is kept as the log of the last evidence.
+/* Adds evidence to the candidate's record. If it fails with an error, the record stops with that.
  */
-int runners_serve(bool (*measure)(Candidate *, GError **));
+typedef bool Measure(Candidate *candidate, GError **error);
+
+Runners *runners_new(Measure *measure);
+void runners_free(Runners *runners);
+
+/* Measure a record. What the runner printed is kept as the log of the last evidence. */
+void runners_measure(Runners *runners, cJSON *record);
+
+/* Run a stage that does so for each record. */
+int runners_serve(Measure *measure);

@@ -87,7 +87,7 @@ static bool is_same_but_for_space(const char *a, const char *b)
 
 static bool check_candidate(const cJSON *record, const Subject *subject, GError **error)
 {
-	const char *exemplar = json_str(record, "task.exemplar");
+	const char *exemplar = json_str(record, "task.exemplar.text");
 	const char *path = record_test_path(record);
 
 	if (json_count(record, "candidate.files") == 0)

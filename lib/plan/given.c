@@ -65,16 +65,6 @@ static void set_targets(cJSON *task, const GPtrArray *targets)
 		task_set_target(json_append_object(list), target);
 }
 
-static void set_candidate(cJSON *record, const Source *test)
-{
-	cJSON *candidate = json_set(record, "candidate", cJSON_CreateObject());
-	cJSON *file = json_append_object(json_set(candidate, "files", cJSON_CreateArray()));
-
-	json_set_str(file, "path", test->path);
-	json_set_str(file, "text", test->text);
-	json_set_str(json_set(candidate, "worker", cJSON_CreateObject()), "name", "given");
-}
-
 static cJSON *given_record(const Selection *selection, char **targets, const PlanOptions *options,
 			   GError **error)
 {
@@ -99,7 +89,7 @@ static cJSON *given_record(const Selection *selection, char **targets, const Pla
 	set_targets(task, subject->targets);
 	json_set_bool(task, "given", true);
 	json_set_str(task, "test_path", test->path);
-	set_candidate(record, test);
+	record_set_test(record, test->text, "given");
 	return g_steal_pointer(&record);
 }
 

@@ -83,6 +83,20 @@ static char *group_path(Group group)
 	return convention_tagged_path(member(group, 0)->test_path, member(group, 0)->file, tag);
 }
 
+/* A function may have had a task for each of several shapes. */
+static void add_target(cJSON *targets, const cJSON *task)
+{
+	json_each (known, targets)
+		if (text_is(json_str(known, "file"), json_str(task, "file")) &&
+		    text_is(json_str(known, "function"), json_str(task, "function")))
+			return;
+	cJSON *target = json_append_object(targets);
+
+	copy_field(target, task, "file");
+	copy_field(target, task, "function");
+	copy_field(target, task, "hash");
+}
+
 static void write_merge(Group group, const char *id, const char *path)
 {
 	g_autoptr(cJSON) merge = record_new("merge", id);
@@ -98,12 +112,9 @@ static void write_merge(Group group, const char *id, const char *path)
 	json_set_str(task, "test_path", path);
 	for (guint i = 0; i < group.count; i++) {
 		g_autoptr(cJSON) survivor = entry_load(member(group, i));
-		cJSON *target = json_append_object(targets);
 		cJSON *part = json_append_object(parts);
 
-		copy_field(target, json_get(survivor, "task"), "file");
-		copy_field(target, json_get(survivor, "task"), "function");
-		copy_field(target, json_get(survivor, "task"), "hash");
+		add_target(targets, json_get(survivor, "task"));
 		copy_field(part, survivor, "id");
 		json_set_str(part, "text", record_test_text(survivor));
 		json_set(part, "catches", score_new_catches(survivor));

@@ -3,8 +3,10 @@
 #include "base/text.h"
 #include "mutant/mutant.h"
 #include "plan/conventions.h"
+#include "plan/exemplars.h"
 #include "plan/tasks.h"
 #include "record/record.h"
+#include "syntax/shape.h"
 
 #include <stdio.h>
 
@@ -31,7 +33,13 @@ static const Field task_fields[] = {
 	{ "style", cJSON_Object, "an object", true },
 	{ "min_score", cJSON_Number, "a number", true },
 	{ "ignore_existing", cJSON_True | cJSON_False, "true or false", true },
-	{ "exemplar", cJSON_String, "a string", true },
+	{ "shape", cJSON_String, "a string", true },
+	{ 0 },
+};
+
+static const Field exemplar_fields[] = {
+	{ "shape", cJSON_String, "a string", false },
+	{ "exemplar", cJSON_String, "the path of a test", false },
 	{ 0 },
 };
 
@@ -80,6 +88,14 @@ static bool check_envelope(const cJSON *entry, GError **error)
 	return true;
 }
 
+static bool check_shape(const char *shape, GError **error)
+{
+	g_autofree char *shapes = g_strjoinv(", ", (char **)SHAPES);
+
+	return text_in(shape, SHAPES) ||
+	       fail(error, REASON_BAD_TASK, "\"shape\" must be one of %s", shapes);
+}
+
 static bool check_task(const cJSON *task, GError **error)
 {
 	double min_score = json_number(task, "min_score", 0);
@@ -90,7 +106,7 @@ static bool check_task(const cJSON *task, GError **error)
 		return fail(error, REASON_BAD_TASK, "a task needs \"file\" and \"function\"");
 	if (min_score < 0 || min_score > 1)
 		return fail(error, REASON_BAD_TASK, "\"min_score\" must be from 0 to 1");
-	return true;
+	return !json_get(task, "shape") || check_shape(json_str(task, "shape"), error);
 }
 
 static const char *choose_test_path(const Selection *selection, const cJSON *task, GError **error)
@@ -134,6 +150,12 @@ static cJSON *complete(const Selection *selection, const cJSON *task, const Plan
 		if (field->kept && json_get(task, field->name))
 			json_set(json_get(record, "task"), field->name,
 				 cJSON_Duplicate(json_get(task, field->name), true));
+	if (json_get(task, "shape")) {
+		g_autofree char *id =
+			g_strjoin(":", json_str(record, "id"), json_str(task, "shape"), NULL);
+
+		json_set_str(record, "id", id);
+	}
 	return g_steal_pointer(&record);
 }
 
@@ -210,12 +232,40 @@ static cJSON *read_entries(const char *path, GError **error)
 	return parse_lines(text, error);
 }
 
+static bool is_exemplar(const cJSON *entry)
+{
+	return json_get(entry, "exemplar") && !json_get(entry, "function");
+}
+
+static bool add_exemplars(const GPtrArray *records, const cJSON *entries, GError **error)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+	json_each (entry, entries) {
+		const char *shape = json_str(entry, "shape");
+
+		if (!is_exemplar(entry))
+			continue;
+		if (!check_fields(entry, exemplar_fields, error) || !check_shape(shape, error) ||
+		    !exemplars_give(records, shape, json_str(entry, "exemplar"), error)) {
+			g_prefix_error(error, "exemplar: ");
+			return false;
+		}
+		if (!g_hash_table_add(seen, (void *)shape))
+			return fail(error, REASON_BAD_TASK, "%s has two exemplars; remove one",
+				    shape);
+	}
+	return true;
+}
+
 static bool add_records(GPtrArray *records, const cJSON *entries, const PlanOptions *options,
 			GError **error)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	json_each (entry, entries) {
+		if (is_exemplar(entry))
+			continue;
 		cJSON *record = record_of_entry(entry, options, error);
 
 		if (!record || !json_str(record, "id")) {
@@ -240,7 +290,8 @@ bool plan_from_file(const char *path, const PlanOptions *options, GError **error
 	g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
 	g_autoptr(cJSON) entries = read_entries(path, error);
 
-	if (!entries || !add_records(records, entries, options, error)) {
+	if (!entries || !add_records(records, entries, options, error) ||
+	    !add_exemplars(records, entries, error)) {
 		g_prefix_error(error, "plan '%s': ", path);
 		return false;
 	}

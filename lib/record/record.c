@@ -92,6 +92,45 @@ const char *record_test_text(const cJSON *record)
 	return json_str(json_first(json_get(record, "candidate.files")), "text");
 }
 
+cJSON *record_set_test(cJSON *record, const char *text, const char *worker)
+{
+	cJSON *candidate = json_set(record, "candidate", cJSON_CreateObject());
+	cJSON *files = json_set(candidate, "files", cJSON_CreateArray());
+
+	json_set_str(json_set(candidate, "worker", cJSON_CreateObject()), "name", worker);
+	if (text) {
+		cJSON *file = json_append_object(files);
+
+		json_set_str(file, "path", json_str(record, "task.test_path"));
+		json_set_str(file, "text", text);
+	}
+	return candidate;
+}
+
+cJSON *record_for_same_task(const cJSON *record)
+{
+	cJSON *fresh = cJSON_CreateObject();
+
+	json_each (field, record)
+		if (text_in(field->string,
+			    STRINGS("v", "kind", "id", "attempt", "project", "task", "existing")))
+			json_set(fresh, field->string, cJSON_Duplicate(field, true));
+	return fresh;
+}
+
+void record_add_possible_bug(cJSON *record, const char *file, unsigned line, const char *call,
+			     const char *does)
+{
+	if (!cJSON_IsArray(json_get(record, "possible_bugs")))
+		json_set(record, "possible_bugs", cJSON_CreateArray());
+	cJSON *bug = json_append_object(json_get(record, "possible_bugs"));
+
+	json_set_str(bug, "file", file);
+	json_set_number(bug, "line", line);
+	json_set_str(bug, "call", call);
+	json_set_str(bug, "does", does);
+}
+
 GPtrArray *record_files(const cJSON *record)
 {
 	GPtrArray *files = text_files_new();

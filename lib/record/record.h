@@ -34,6 +34,19 @@ void record_stop_error(cJSON *record, const GError *error);
 const char *record_test_path(const cJSON *record);
 const char *record_test_text(const cJSON *record);
 
+/*
+ * Make the record's `candidate` one test at task.test_path, by the worker of that name, and return
+ * it. Where text is NULL it has no files.
+ */
+cJSON *record_set_test(cJSON *record, const char *text, const char *worker);
+
+/* A new record that has only what this one had before any worker saw it. The caller owns it. */
+cJSON *record_for_same_task(const cJSON *record);
+
+/* Tell the user that the call, of the function at that place, does something doubtful. */
+void record_add_possible_bug(cJSON *record, const char *file, unsigned line, const char *call,
+			     const char *does);
+
 /* The candidate's files, as an array of TextFile that the caller owns. */
 GPtrArray *record_files(const cJSON *record);
 

@@ -32,6 +32,8 @@ static Route route_rejected(const cJSON *record)
 		return (Route){ "escalate", "builtin would write the same test again" };
 	if (json_int(record, "attempt", 0) >= MAX_RETRIES)
 		return (Route){ "escalate", "its retry was rejected too" };
+	if (!json_str(record, "verdict.feedback"))
+		return (Route){ "escalate", "with no feedback, a retry would get the same prompt" };
 	return (Route){ "retry", "the worker may mend it, given the gate's feedback" };
 }
 

@@ -68,13 +68,9 @@ cJSON *score_new_catches(const cJSON *record)
 {
 	cJSON *ids = cJSON_CreateArray();
 
-	json_each (mutant, json_get(record, "mutation.mutants")) {
-		int id = json_int(mutant, "id", 0);
-
-		if (mutant_is_caught(mutant) &&
-		    !json_has_number(json_get(record, "existing.caught"), id))
-			cJSON_AddItemToArray(ids, cJSON_CreateNumber(id));
-	}
+	json_each (mutant, json_get(record, "mutation.mutants"))
+		if (mutant_is_new_catch(record, mutant))
+			cJSON_AddItemToArray(ids, cJSON_CreateNumber(json_int(mutant, "id", 0)));
 	return ids;
 }
 
@@ -95,4 +91,14 @@ bool tally_matches(Tally tally, const cJSON *object)
 		if (!cJSON_Compare(field, json_get(object, field->string), true))
 			return false;
 	return tally.unknown == 0;
+}
+
+bool mutant_was_caught_before(const cJSON *record, const cJSON *mutant)
+{
+	return json_has_number(json_get(record, "existing.caught"), json_int(mutant, "id", 0));
+}
+
+bool mutant_is_new_catch(const cJSON *record, const cJSON *mutant)
+{
+	return mutant_is_caught(mutant) && !mutant_was_caught_before(record, mutant);
 }

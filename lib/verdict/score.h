@@ -30,3 +30,9 @@ void tally_write(Tally tally, cJSON *object);
 
 /* True if the object holds just what tally_write() would put there. */
 bool tally_matches(Tally tally, const cJSON *object);
+
+/* For an entry of mutation.mutants: true if the project's own tests catch it. */
+bool mutant_was_caught_before(const cJSON *record, const cJSON *mutant);
+
+/* True if the record's test catches it, and those do not. */
+bool mutant_is_new_catch(const cJSON *record, const cJSON *mutant);

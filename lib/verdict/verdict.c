@@ -43,6 +43,7 @@ static void list_unnoticed(Judgement *judgement)
 		const char *status = json_str(mutant, "status");
 
 		if (!mutant_is_in(mutant, judgement->target) ||
+		    mutant_was_caught_before(judgement->record, mutant) ||
 		    !text_in(status, STRINGS("missed", "no_coverage")) ||
 		    count++ >= MAX_MUTANTS_SHOWN)
 			continue;
@@ -101,6 +102,19 @@ static Reason judge_no_kill(Judgement *judgement, Tally tally)
 	return reason;
 }
 
+/* A test that was asked for, to add to a suite, must do so. */
+static Reason judge_novelty(Judgement *judgement)
+{
+	json_each (mutant, judgement->mutants)
+		if (mutant_is_new_catch(judgement->record, mutant))
+			return REASON_NONE;
+	say(judgement, REASON_NOTHING_NEW,
+	    "It passes, but the project's tests already catch every bug that it does. Add an "
+	    "assertion that one of these would break:");
+	list_unnoticed(judgement);
+	return REASON_NOTHING_NEW;
+}
+
 /* All that a target needs short of a confirmed kill. */
 static Reason judge_kills(Judgement *judgement)
 {
@@ -114,7 +128,7 @@ static Reason judge_kills(Judgement *judgement)
 			"%s has no mutant that compiles and could count, so no test of it can be "
 			"measured; choose another function with --target",
 			text_of(judgement->target, "function"));
-	return tally.counted ? REASON_NONE : judge_no_kill(judgement, tally);
+	return tally.counted ? judge_novelty(judgement) : judge_no_kill(judgement, tally);
 }
 
 static Reason judge_score(Judgement *judgement, const cJSON *scope)

@@ -213,8 +213,12 @@ static GArray *draft_assignments(const Project *project, const GPtrArray *record
 	for (guint next = 0; next < records->len;) {
 		g_autoptr(GPtrArray) group = take_group(records, &next, can_share_subject);
 		Subject *subject = subject_new(project);
-		Assignment draft = { assign_session(project), subject, add_targets(subject, group),
-				     NULL, seed };
+		Assignment draft = { assign_session(project),
+				     subject,
+				     add_targets(subject, group),
+				     NULL,
+				     seed,
+				     NULL };
 		g_autofree bool *none = g_new0(bool, subject->mutants->len + 1);
 
 		skip_unmutable(&draft, none);

@@ -157,12 +157,8 @@ static void deliver(const Job *job)
 		return;
 	}
 	g_autofree char *text = drafts_print(job->accepted);
-	cJSON *candidate = json_set(target->record, "candidate", cJSON_CreateObject());
-	cJSON *file = json_append_object(json_set(candidate, "files", cJSON_CreateArray()));
+	cJSON *candidate = record_set_test(target->record, text, "builtin");
 
-	json_set_str(file, "path", target->module->test_path);
-	json_set_str(file, "text", text);
-	json_set_str(json_set(candidate, "worker", cJSON_CreateObject()), "name", "builtin");
 	json_set_number(candidate, "cases", job->accepted->len);
 }
 
@@ -190,6 +186,19 @@ void builtin_write_tests(const Assignment *assignment)
 		else
 			deliver(job);
 	}
+}
+
+char *builtin_write_one(Assignment assignment, cJSON *record)
+{
+	g_autoptr(cJSON) copy = record_for_same_task(record);
+	g_autoptr(GPtrArray) records = assignment.records = g_ptr_array_new();
+
+	g_ptr_array_add(records, copy);
+	builtin_write_tests(&assignment);
+	json_each (bug, json_get(copy, "possible_bugs"))
+		record_add_possible_bug(record, json_str(bug, "file"), (unsigned)json_int(bug, "line", 0),
+					json_str(bug, "call"), json_str(bug, "does"));
+	return g_strdup(record_test_text(copy));
 }
 
 void builtin_close(void)

@@ -11,6 +11,7 @@ typedef struct {
 	GPtrArray *records; /* one per target, in the same order; some may be stopped already */
 	const bool *wanted; /* by mutant id: valid, and not caught by the project's own tests */
 	unsigned seed;
+	const char *proposed_calls; /* source: try the calls in it and no others; NULL to search */
 } Assignment;
 
 /*
@@ -18,6 +19,12 @@ typedef struct {
  * gain `possible_bugs`. The same assignment gives the same bytes.
  */
 void builtin_write_tests(const Assignment *assignment);
+
+/*
+ * The same for one function, whose record gains nothing but `possible_bugs`. Returns the test, which
+ * the caller frees, or NULL. The assignment's own `records` are not used.
+ */
+char *builtin_write_one(Assignment assignment, cJSON *record);
 
 /* End what the worker keeps running from one module to the next. */
 void builtin_close(void);

@@ -20,7 +20,7 @@ static void write_tests(const Assignment *assignment, void *data)
 		cJSON *record = assignment->records->pdata[i];
 
 		if (generator->model && !record_is_stopped(record))
-			model_write_test(generator->model, assignment, i);
+			model_write_test(generator->model, assignment, i, generator->with_builtin);
 		polish_candidate(project, record);
 		stage_release(record);
 	}
@@ -75,6 +75,7 @@ void generate_candidates(GPtrArray *records, void *data)
 void generate_close(void)
 {
 	polish_close();
+	model_close();
 	builtin_close();
 	assign_close();
 }

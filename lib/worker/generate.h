@@ -4,8 +4,9 @@
 #include "worker/model.h"
 
 typedef struct {
-	Model *model; /* NULL for the builtin worker */
+	Asker *model; /* NULL for the builtin worker */
 	unsigned seed;
+	bool with_builtin; /* builtin tries before the model */
 	bool dry_run;
 } Generator;
 

@@ -1,148 +1,232 @@
 #include "worker/model.h"
 
-#include "base/file.h"
 #include "base/text.h"
+#include "gate/rehearsal.h"
 #include "record/record.h"
+#include "syntax/shape.h"
+#include "verdict/score.h"
 #include "worker/answer.h"
-#include "worker/dialogue.h"
+#include "worker/exemplar.h"
+#include "worker/mend.h"
+#include "worker/merge.h"
 #include "worker/prompt.h"
+#include "worker/sift.h"
 
-#include <unistd.h>
+/* The work on one function. */
+typedef struct {
+	Asker *asker;
+	cJSON *record;
+	Assignment alone; /* of this function; it wants what `best` has not caught */
+	bool *wanted;
+	cJSON *best;      /* the rehearsal of all that has survived so far, or NULL */
+	char *first_file; /* the model's, mended; NULL if there was none */
+	cJSON *worker;    /* who answered, at what cost; NULL until someone has */
+	GString *answers;
+	GError *failure; /* why the last question brought no file */
+} Job;
 
-enum {
-	GRACE_S = 30 /* beyond sc-ask's own limits, which give the better message */
-};
-
-struct Model {
-	const Server *server;
-	Proc *asker; /* NULL until it is needed */
-	Lines replies;
-};
-
-Model *model_new(const Server *server)
+static void job_clear(Job *job)
 {
-	Model *model = g_new0(Model, 1);
+	subject_free((Subject *)job->alone.subject);
+	g_ptr_array_unref(job->alone.records);
+	g_free(job->wanted);
+	cJSON_Delete(job->best);
+	g_free(job->first_file);
+	cJSON_Delete(job->worker);
+	g_string_free(job->answers, TRUE);
+	g_clear_error(&job->failure);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
 
-	model->server = server;
-	return model;
+/* A subject of its own numbers the mutants as the gate will. */
+static Job job_new(Asker *asker, const Assignment *assignment, guint index)
+{
+	Job job = { asker, assignment->records->pdata[index], *assignment,
+		    .wanted = g_new0(bool, assignment->subject->mutants->len + 1),
+		    .answers = g_string_new(NULL) };
+	int own_id = 0;
+
+	job.alone.subject = subject_of_record(job.record, &job.failure);
+	job.alone.records = g_ptr_array_new();
+	job.alone.wanted = job.wanted;
+	g_ptr_array_add(job.alone.records, job.record);
+	array_each (Mutant, mutant, assignment->subject->mutants)
+		if (mutant->target == (int)index)
+			job.wanted[++own_id] = assignment->wanted[mutant->id];
+	if (!json_str(job.record, "task.shape"))
+		json_set_str(json_get(job.record, "task"), "shape",
+			     function_shape(assignment->subject->targets->pdata[index]));
+	return job;
 }
 
-static void stop_asker(Model *model)
+static bool wants_more(const Job *job)
 {
-	g_clear_pointer(&model->asker, proc_free);
-	lines_clear(&model->replies);
+	array_each (Mutant, mutant, job->alone.subject->mutants)
+		if (job->wanted[mutant->id] && !mutant->whole_body)
+			return true;
+	return false;
 }
 
-void model_free(Model *model)
+static void add_figure(cJSON *sum, const cJSON *more, const char *name)
 {
-	if (model)
-		stop_asker(model);
-	g_free(model);
+	if (json_get(more, name))
+		json_set_number(sum, name, json_number(sum, name, 0) + json_number(more, name, 0));
 }
 
-static void filter_through_channel(G_GNUC_UNUSED void *data)
+static void account_for(Job *job, const cJSON *answer)
 {
-	dup2(PROC_CHANNEL_FD, STDIN_FILENO);
-	dup2(PROC_CHANNEL_FD, STDOUT_FILENO);
-}
-
-/* The API key goes by the environment, which sc-ask inherits. */
-static bool start_asker(Model *model, GError **error)
-{
-	const Server *server = model->server;
-	g_autofree char *program = path_shipped("bin/sc-ask");
-	g_autofree char *worker = g_strconcat("--worker=", server->name, NULL);
-	g_autofree char *seed = g_strdup_printf("--seed=%d", server->seed);
-	g_autofree char *timeout = g_strdup_printf("--timeout=%d", server->timeout_s);
-	g_autofree char *name = server->model ? g_strconcat("--model=", server->model, NULL) : NULL;
-
-	model->asker =
-		proc_start(&(ProcSpec){ .argv = STRINGS(program, worker, seed, timeout, name),
-					.channel = true,
-					.before_exec = filter_through_channel },
-			   error);
-	if (model->asker)
-		model->replies = lines_open(model->asker->channel_fd);
-	return model->asker != NULL;
-}
-
-static void set_prompt(cJSON *record, const char *text)
-{
-	cJSON *prompt = json_set(record, "prompt", cJSON_CreateObject());
-
-	json_set_str(prompt, "text", text);
-	json_set_number(prompt, "estimated_tokens", prompt_estimate_tokens(text));
-}
-
-/* The `answer` that sc-ask gives to a prompt. */
-static cJSON *ask(Model *model, const char *prompt, GError **error)
-{
-	if (!model->asker && !start_asker(model, error))
-		return NULL;
-	g_autoptr(cJSON) question = cJSON_CreateObject();
-
-	set_prompt(question, prompt);
-	g_autoptr(cJSON) reply = dialogue_ask(model->asker, &model->replies, question,
-					      2 * model->server->timeout_s + GRACE_S, error);
-
-	if (!reply)
-		stop_asker(model);
-	else if (record_is_stopped(reply))
-		fail(error, reason_from_word(json_str(reply, "stopped.reason")), "%s",
-		     json_str(reply, "stopped.message"));
-	return cJSON_DetachItemFromObjectCaseSensitive(reply, "answer");
-}
-
-static void take_answer(cJSON *record, const Server *server, const cJSON *answer)
-{
-	cJSON *candidate = json_set(record, "candidate", cJSON_CreateObject());
-	cJSON *files = json_set(candidate, "files", cJSON_CreateArray());
-	cJSON *worker = json_set(candidate, "worker", cJSON_CreateObject());
-	g_autofree char *code = answer_code(json_str(answer, "text"));
-
-	json_set_str(worker, "name", server->name);
-	if (json_str(answer, "model"))
-		json_set_str(worker, "model", json_str(answer, "model"));
-	if (json_get(answer, "usage"))
-		json_set(worker, "usage", cJSON_Duplicate(json_get(answer, "usage"), true));
-	record_keep_log(record, worker, json_str(answer, "text"));
-	if (json_true(answer, "cut")) {
-		record_stop(record, REASON_BAD_ANSWER,
-			    "the answer was cut off at the limit of %d tokens, or at the end of "
-			    "the model's context; write fewer and shorter cases",
-			    server->max_tokens);
-	} else if (!code) {
-		record_stop(record, REASON_BAD_ANSWER,
-			    "the answer holds no test; give the whole file in one code block");
+	g_string_append_printf(job->answers, "%s\n\n", json_str(answer, "text"));
+	if (job->worker) {
+		add_figure(job->worker, answer, "seconds");
+		json_each (count, json_get(answer, "usage"))
+			add_figure(json_get(job->worker, "usage"), json_get(answer, "usage"),
+				   count->string);
+		json_set_bool(job->worker, "cached",
+			      json_true(job->worker, "cached") && json_true(answer, "cached"));
 	} else {
-		cJSON *file = json_append_object(files);
-
-		json_set_str(file, "path", json_str(record, "task.test_path"));
-		json_set_str(file, "text", code);
+		job->worker = cJSON_Duplicate(answer, true);
+		cJSON_DeleteItemFromObjectCaseSensitive(job->worker, "text");
+		cJSON_DeleteItemFromObjectCaseSensitive(job->worker, "cut");
+		json_set_str(job->worker, "name", asker_server(job->asker)->name);
 	}
+	json_set_number(job->worker, "asks", json_number(job->worker, "asks", 0) + 1);
 }
 
-void model_write_test(Model *model, const Assignment *assignment, guint index)
+static cJSON *ask(Job *job, PromptKind kind, GError **error)
 {
-	cJSON *record = assignment->records->pdata[index];
-	g_autoptr(GError) error = NULL;
-	g_autofree char *prompt = prompt_for_test(assignment, index, &error);
-	g_autoptr(cJSON) answer = prompt ? ask(model, prompt, &error) : NULL;
+	g_autoptr(cJSON) prompt = prompt_new(kind, &job->alone, error);
+	cJSON *answer = prompt ? asker_ask(job->asker, prompt, error) : NULL;
 
 	if (answer)
-		take_answer(record, model->server, answer);
-	else
-		record_stop_error(record, error);
+		account_for(job, answer);
+	return answer;
+}
+
+/* The mended test file that the model gives; else NULL, and job->failure says why. */
+static char *ask_for_file(Job *job, PromptKind kind)
+{
+	g_clear_error(&job->failure);
+	g_autoptr(cJSON) answer = ask(job, kind, &job->failure);
+	g_autofree char *code = answer ? answer_code(json_str(answer, "text")) : NULL;
+
+	if (json_true(answer, "cut"))
+		fail(&job->failure, REASON_BAD_ANSWER,
+		     "the answer was cut off at the limit of %d tokens, or at the end of the "
+		     "model's context; write fewer and shorter cases",
+		     asker_server(job->asker)->max_tokens);
+	else if (answer && !code)
+		fail(&job->failure, REASON_BAD_ANSWER,
+		     "the answer holds no test; give the whole file in one code block");
+	return job->failure ? NULL : mend_code(job->record, job->alone.subject, code, NULL);
+}
+
+/* Add the cases of the text that hold, if they catch more. Returns whether they do. */
+static bool offer(Job *job, const char *text)
+{
+	g_autofree char *joined =
+		text && job->best ? merge_two(job->record, record_test_text(job->best), text)
+				  : g_strdup(text);
+	g_autoptr(cJSON) sifted =
+		joined ? sift_cases(job->record, job->alone.subject, joined) : NULL;
+
+	if (json_number(sifted, "mutation.score", -1) <=
+	    json_number(job->best, "mutation.score", -1))
+		return false;
+	cJSON_Delete(job->best);
+	job->best = g_steal_pointer(&sifted);
+	json_each (mutant, json_get(job->best, "mutation.mutants"))
+		job->wanted[json_int(mutant, "id", 0)] &= !mutant_is_new_catch(job->record, mutant);
+	return true;
+}
+
+static void offer_builtin(Job *job, const char *proposed_calls)
+{
+	Assignment assignment = job->alone;
+
+	assignment.proposed_calls = proposed_calls;
+	g_autofree char *text = builtin_write_one(assignment, job->record);
+
+	offer(job, text);
+}
+
+/* A call whose result is in dispute is not to be recorded as it stands. */
+static bool is_disputed(const char *line, void *record)
+{
+	json_each (bug, json_get(record, "possible_bugs"))
+		if (strstr(json_str(bug, "call"), line))
+			return true;
+	return false;
+}
+
+static void ask_for_calls(Job *job)
+{
+	g_autoptr(cJSON) answer = ask(job, PROMPT_CALLS, NULL);
+	g_autofree char *calls =
+		answer ? answer_calls(json_str(answer, "text"), is_disputed, job->record) : NULL;
+	g_autofree char *code =
+		calls ? mend_code(job->record, job->alone.subject, calls, NULL) : NULL;
+
+	if (code)
+		offer_builtin(job, code);
+}
+
+static void consult_model(Job *job)
+{
+	if (!exemplar_provide(&job->alone, &job->failure))
+		return;
+	job->first_file = ask_for_file(job, job->best ? PROMPT_MORE : PROMPT_TEST);
+	if (offer(job, job->first_file) && wants_more(job)) {
+		g_autofree char *more = ask_for_file(job, PROMPT_MORE);
+
+		offer(job, more);
+	}
+	/* With nothing in hand, the retry comes first: it may yet bring expectations of its own. */
+	bool is_last_chance = job->best || json_count(job->record, "previous") > 0;
+
+	if (job->worker && is_last_chance && wants_more(job))
+		ask_for_calls(job);
+}
+
+/* A file of which nothing survived goes on whole, so that the gate says what is wrong with it. */
+static void hand_in(Job *job)
+{
+	const char *text = job->best ? record_test_text(job->best) : job->first_file;
+	cJSON *candidate =
+		text || job->worker ? record_set_test(job->record, text, "builtin") : NULL;
+
+	if (job->worker)
+		record_keep_log(job->record,
+				json_set(candidate, "worker", g_steal_pointer(&job->worker)),
+				job->answers->str);
+	if (!text ||
+	    (job->failure && reason_outcome(error_reason(job->failure)) == OUTCOME_UNMEASURED))
+		record_stop_error(job->record, job->failure);
+}
+
+void model_write_test(Asker *asker, const Assignment *assignment, guint index, bool with_builtin)
+{
+	g_auto(Job) job = job_new(asker, assignment, index);
+
+	if (!job.failure && with_builtin)
+		offer_builtin(&job, NULL);
+	if (!job.failure && wants_more(&job))
+		consult_model(&job);
+	hand_in(&job);
 }
 
 void model_show_prompt(const Assignment *assignment, guint index)
 {
-	cJSON *record = assignment->records->pdata[index];
-	g_autoptr(GError) error = NULL;
-	g_autofree char *prompt = prompt_for_test(assignment, index, &error);
+	g_auto(Job) job = job_new(NULL, assignment, index);
+	cJSON *prompt = job.failure ? NULL : prompt_new(PROMPT_TEST, &job.alone, &job.failure);
 
 	if (prompt)
-		set_prompt(record, prompt);
+		json_set(job.record, "prompt", prompt);
 	else
-		record_stop_error(record, error);
+		record_stop_error(job.record, job.failure);
+}
+
+void model_close(void)
+{
+	exemplar_close();
+	rehearsal_close();
 }

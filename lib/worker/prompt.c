@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "record/record.h"
+#include "syntax/shape.h"
 #include "worker/excerpt.h"
 #include "worker/preamble.h"
 #include "worker/template.h"
@@ -11,6 +12,7 @@ enum {
 	MAX_CONTEXT_BYTES = 5000,
 	MAX_MISSED = 10,
 	MAX_MUTANT_CHARS = 60,
+	MAX_CALLS_TOKENS = 300,
 };
 
 /* Append code in a fence that nothing inside it can close. */
@@ -48,16 +50,13 @@ static void set_source(cJSON *values, const Project *project, const Function *fu
 	json_set_str(values, "context", context->str);
 }
 
-/* Where the suite catches nothing, the list would only repeat the function. */
-static void set_missed(cJSON *values, const Assignment *assignment, guint index)
+static void set_missed(cJSON *values, const Assignment *assignment)
 {
-	bool partly_tested = json_count(assignment->records->pdata[index], "existing.caught") > 0;
 	g_autoptr(GString) list = g_string_new(NULL);
 	int listed = 0;
 
 	array_each (Mutant, mutant, assignment->subject->mutants) {
-		if (!partly_tested || mutant->target != (int)index || mutant->whole_body ||
-		    !assignment->wanted[mutant->id] || listed++ >= MAX_MISSED)
+		if (mutant->whole_body || !assignment->wanted[mutant->id] || listed++ >= MAX_MISSED)
 			continue;
 		g_autofree char *original = text_one_line(mutant->original, MAX_MUTANT_CHARS);
 		g_autofree char *replacement = text_one_line(mutant->replacement, MAX_MUTANT_CHARS);
@@ -142,10 +141,10 @@ static char *fill_shipped(const char *name, const cJSON *values, GError **error)
 	return filled;
 }
 
-char *prompt_for_test(const Assignment *assignment, guint index, GError **error)
+static char *prompt_text(PromptKind kind, const Assignment *assignment, GError **error)
 {
-	const cJSON *record = assignment->records->pdata[index];
-	const Function *function = assignment->subject->targets->pdata[index];
+	const cJSON *record = assignment->records->pdata[0];
+	const Function *function = assignment->subject->targets->pdata[0];
 	g_autoptr(cJSON) values = cJSON_CreateObject();
 	Style style = style_of_record(record);
 
@@ -154,20 +153,37 @@ char *prompt_for_test(const Assignment *assignment, guint index, GError **error)
 	set_names(values, function, json_str(record, "task.import.name"));
 	json_set_str(values, "file", function->source->path);
 	json_set_str(values, "test_path", json_str(record, "task.test_path"));
+	for (const char *const *shape = SHAPES; *shape; shape++)
+		json_set_str(values, *shape,
+			     text_is(json_str(record, "task.shape"), *shape) ? "yes" : "");
 	set_style(values, &style);
 	set_source(values, assignment->subject->project, function);
-	set_missed(values, assignment, index);
-	set_fenced(values, "exemplar", json_str(record, "task.exemplar"));
-	g_autofree char *first = fill_shipped("prompts/test.txt", values, error);
+	set_missed(values, assignment);
+	/* Where no test catches anything, the list would only repeat the function. */
+	if (kind == PROMPT_TEST && json_count(record, "existing.caught") == 0)
+		json_set_str(values, "missed", "");
+	set_fenced(values, "exemplar", json_str(record, "task.exemplar.text"));
+	g_autofree char *first = fill_shipped(
+		kind == PROMPT_CALLS ? "prompts/calls.txt" : "prompts/test.txt", values, error);
 
-	if (!first || !set_retry(values, record))
+	if (!first || kind != PROMPT_TEST || !set_retry(values, record))
 		return g_steal_pointer(&first);
 	g_autofree char *retry = fill_shipped("prompts/retry.txt", values, error);
 
 	return retry ? g_strconcat(first, retry, NULL) : NULL;
 }
 
-int prompt_estimate_tokens(const char *prompt)
+cJSON *prompt_new(PromptKind kind, const Assignment *assignment, GError **error)
 {
-	return (int)((strlen(prompt) * 2 + 6) / 7);
+	g_autofree char *text = prompt_text(kind, assignment, error);
+	cJSON *prompt = text ? cJSON_CreateObject() : NULL;
+
+	if (!text)
+		return NULL;
+	json_set_str(prompt, "text", text);
+	/* Source code runs to about three and a half bytes a token, for any model. */
+	json_set_number(prompt, "estimated_tokens", (int)((strlen(text) * 2 + 6) / 7));
+	if (kind == PROMPT_CALLS)
+		json_set_number(prompt, "max_tokens", MAX_CALLS_TOKENS);
+	return prompt;
 }

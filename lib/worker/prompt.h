@@ -3,12 +3,14 @@
 
 #include "worker/builtin.h"
 
-/*
- * The prompt for the record and target at that index of the assignment, from prompts/test.txt and,
- * on a retry, prompts/retry.txt. Fails with REASON_WORKER_DECLINED if no test could import the
- * function. The caller frees it.
- */
-char *prompt_for_test(const Assignment *assignment, guint index, GError **error);
+typedef enum {
+	PROMPT_TEST,  /* prompts/test.txt and, on a retry, prompts/retry.txt */
+	PROMPT_MORE,  /* the first of those, with the mutants that earlier cases have left */
+	PROMPT_CALLS, /* prompts/calls.txt: calls without expectations */
+} PromptKind;
 
-/* A rough count, for any model: source code runs to about three and a half bytes a token. */
-int prompt_estimate_tokens(const char *prompt);
+/*
+ * A record's `prompt`, which the caller owns, for an assignment of one function. Fails with
+ * REASON_WORKER_DECLINED if no test could import that.
+ */
+cJSON *prompt_new(PromptKind kind, const Assignment *assignment, GError **error);

@@ -1,6 +1,7 @@
 #include "worker/builtin/bugs.h"
 
 #include "base/text.h"
+#include "record/record.h"
 #include "worker/builtin/ecma/dialect.h"
 #include "worker/builtin/shrink.h"
 
@@ -118,11 +119,7 @@ void bug_report(Explorer *explorer, Target *target, const Script *suspect)
 		step_text(target->arena, &script->steps[script->main], subject, "", &rendering),
 		MAX_CALL_CHARS);
 	g_autofree char *does = text_one_line(tryout->flaw, MAX_CALL_CHARS);
-	cJSON *bug =
-		json_append_object(json_set(target->record, "possible_bugs", cJSON_CreateArray()));
 
-	json_set_str(bug, "file", target->function->source->path);
-	json_set_number(bug, "line", target->function->line);
-	json_set_str(bug, "call", call);
-	json_set_str(bug, "does", does);
+	record_add_possible_bug(target->record, target->function->source->path, target->function->line,
+				call, does);
 }

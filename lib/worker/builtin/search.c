@@ -1,6 +1,7 @@
 #include "worker/builtin/search.h"
 
 #include "base/text.h"
+#include "worker/builtin/borrow.h"
 #include "worker/builtin/bugs.h"
 #include "worker/builtin/precedents.h"
 
@@ -256,6 +257,16 @@ static void explore(Progress *progress, GPtrArray *scripts)
 	}
 }
 
+static void try_proposed(Progress *progress, GPtrArray *scripts)
+{
+	Module *module = progress->search->target->module;
+	g_autoptr(GPtrArray) alive = alive_mutants(progress);
+
+	g_ptr_array_extend(scripts, scripts_borrowed(module, module->test_path), NULL, NULL);
+	if (scripts->len)
+		run_batch(progress, scripts, alive, 0, true);
+}
+
 void search_run(Search *search, const GPtrArray *seeds)
 {
 	Target *target = search->target;
@@ -276,6 +287,10 @@ void search_run(Search *search, const GPtrArray *seeds)
 	};
 
 	search->promising = arena_list(target->arena);
+	if (target->module->assignment->proposed_calls) {
+		try_proposed(&progress, scripts);
+		return;
+	}
 	target->generator.plain = true;
 	if (target->entries->len)
 		g_ptr_array_add(scripts, (void *)script_generate(target));

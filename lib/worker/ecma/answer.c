@@ -102,3 +102,23 @@ char *answer_code(const char *answer)
 		code = bare_code(lines);
 	return code ? g_strconcat(g_strstrip(code), "\n", NULL) : NULL;
 }
+
+char *answer_calls(const char *answer, LineFilter *is_unwanted, void *data)
+{
+	const char *said = after_thinking(answer);
+	g_auto(GStrv) lines = g_regex_split_simple("\r?\n", said, 0, 0);
+	g_autoptr(GString) code = g_string_new(NULL);
+	bool in_code = !matches("^ *(```|~~~)", said);
+
+	if (matches("\\b(expect|assert(\\.\\w+)?)\\(", said))
+		return NULL;
+	for (char **line = lines; *line; line++) {
+		g_autofree char *bare = g_strstrip(g_strdelimit(g_strdup(*line), ";", ' '));
+
+		if (fence_length(*line))
+			in_code = !in_code;
+		else if (in_code && *bare && !is_unwanted(bare, data))
+			g_string_append_printf(code, "%s\n", *line);
+	}
+	return code->len ? g_strdup(code->str) : NULL;
+}

@@ -174,7 +174,7 @@ static void add_part(Merge *merge, Source *original, const char *id)
 {
 	g_autoptr(Source) source = take_imports(merge, original);
 	g_autoptr(GPtrArray) items = outline_read(merge->store, source, &merge->style);
-	g_autofree char *name = replace_all("^.*#|~\\d+$", id ? id : source->path, "");
+	g_autofree char *name = replace_all("^.*#|(~\\d+)?(:\\w+)?$", id ? id : source->path, "");
 	Share share = { keep(merge, name), g_ptr_array_new() };
 
 	array_each (Item, item, items)
@@ -275,16 +275,23 @@ static void merge_into(cJSON *record, const cJSON *parts)
 	g_autoptr(GError) error = NULL;
 	g_autofree char *text = merged_text(record, parts, &error);
 
-	if (!text) {
+	if (text)
+		record_set_test(record, text, "merge");
+	else
 		record_stop_error(record, error);
-		return;
-	}
-	cJSON *candidate = json_set(record, "candidate", cJSON_CreateObject());
-	cJSON *file = json_append_object(json_set(candidate, "files", cJSON_CreateArray()));
+}
 
-	json_set_str(file, "path", json_str(record, "task.test_path"));
-	json_set_str(file, "text", text);
-	json_set_str(json_set(candidate, "worker", cJSON_CreateObject()), "name", "merge");
+char *merge_two(const cJSON *record, const char *first, const char *second)
+{
+	g_autoptr(cJSON) parts = cJSON_CreateArray();
+
+	for (const char *const *text = STRINGS(first, second); *text; text++) {
+		cJSON *part = json_append_object(parts);
+
+		json_set_str(part, "id", json_str(record, "id"));
+		json_set_str(part, "text", *text);
+	}
+	return merged_text(record, parts, NULL);
 }
 
 void merge_parts(cJSON *record)

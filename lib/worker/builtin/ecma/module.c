@@ -166,17 +166,21 @@ Type *module_export(Module *module, const char *export_name)
 	return type;
 }
 
+static Outline *adopt_source(Module *module, Source *source)
+{
+	Outline *outline = outline_new(module->arena, source);
+
+	g_ptr_array_add(module->sources, source);
+	g_hash_table_insert(module->outlines, source->path, outline);
+	return outline;
+}
+
 const Outline *module_outline(Module *module, const char *path)
 {
 	Outline *outline = g_hash_table_lookup(module->outlines, path);
 	Source *source = outline ? NULL : source_read(module->project->root, path, NULL);
 
-	if (source) {
-		outline = outline_new(module->arena, source);
-		g_ptr_array_add(module->sources, source);
-		g_hash_table_insert(module->outlines, source->path, outline);
-	}
-	return outline;
+	return source ? adopt_source(module, source) : outline;
 }
 
 const Hints *module_calls(Module *module, const Outline *outline)
@@ -215,6 +219,8 @@ Module *module_open(const Assignment *assignment)
 		.sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
 	};
 	g_hash_table_insert(module->outlines, source->path, module->outline);
+	if (assignment->proposed_calls)
+		adopt_source(module, source_parse(module->test_path, assignment->proposed_calls));
 	module->specifier = json_str(record, "task.style.specifier");
 	if (!module->specifier)
 		module->specifier = specifier_for(module, source->path);
