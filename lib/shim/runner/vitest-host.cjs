@@ -62,6 +62,14 @@ function overrideConfig(config) {
   if (config.snapshotOptions) config.snapshotOptions.updateSnapshot = "new";
 }
 
+/** @param {any} config */
+function steadyVmPools(config) {
+  for (const name of ["vmThreads", "vmForks"]) {
+    const pool = ((config.poolOptions ??= {})[name] ??= {});
+    pool.execArgv = [...(pool.execArgv ?? []), "--require", require.resolve("./keep-modules.cjs")];
+  }
+}
+
 /**
  * The project whose patterns take the file, or else the nearest one that holds it.
  * @param {any[]} projects
@@ -133,6 +141,7 @@ async function start({ root, runnerDir, args }) {
   const ownRunners = new Map(vitest.projects.map((/** @type {any} */ p) => [p, p.config.runner]));
 
   overrideConfig(vitest.config);
+  if (major <= 2) steadyVmPools(vitest.config);
   for (const { config } of vitest.projects) {
     overrideConfig(config);
     config.runner = runnerFile;
