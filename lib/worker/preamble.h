@@ -11,6 +11,7 @@ enum {
 typedef struct {
 	const char *framework; /* the module that test functions come from */
 	bool globals;          /* they need no import */
+	bool imports_jest;     /* but `jest` does, in an ES module */
 	bool commonjs;
 	bool typescript;
 	const char *test_case; /* "it" or "test" */

@@ -207,6 +207,16 @@ static bool is_commonjs(const Project *project, const Source *source, const char
 	return !is_module_package(project) && (habit ? habit > 0 : !has_module_syntax(source));
 }
 
+static bool jest_runs_modules(const Project *project)
+{
+	const char *flag = "--experimental-vm-modules";
+	const char *options = g_environ_getenv(project->env, "NODE_OPTIONS");
+
+	return project->runner == RUNNER_JEST &&
+	       ((options && strstr(options, flag)) ||
+		text_in(flag, (const char *const *)project->node_args));
+}
+
 cJSON *convention_style(const Project *project, const Source *source, const char *test_path)
 {
 	const Votes *votes = votes_of(project);
@@ -217,6 +227,8 @@ cJSON *convention_style(const Project *project, const Source *source, const char
 	json_set_str(style, "framework", framework_of(project));
 	json_set_bool(style, "globals",
 		      votes->globals_or_imports > 0 && project->runner != RUNNER_NODE);
+	if (jest_runs_modules(project) && !is_commonjs(project, source, test_path))
+		json_set_bool(style, "imports_jest", true);
 	json_set_str(style, "module", is_commonjs(project, source, test_path) ? "commonjs" : "esm");
 	json_set_bool(style, "typescript", path_is_typescript(test_path));
 	json_set_str(style, "case", votes->it_or_test < 0 ? "test" : "it");

@@ -30,6 +30,7 @@ Style style_of_record(const cJSON *record)
 		.framework = one_of(json_str(style, "framework"),
 				    STRINGS("vitest", "@jest/globals", "node:test")),
 		.globals = json_true(style, "globals"),
+		.imports_jest = json_true(style, "imports_jest"),
 		.commonjs = text_is(json_str(style, "module"), "commonjs"),
 		.typescript = json_true(style, "typescript"),
 		.test_case = one_of(json_str(style, "case"), STRINGS("it", "test")),
@@ -166,7 +167,8 @@ void preamble_add_framework(Preamble *preamble, const char *name)
 	if (text_is(name, "assert"))
 		preamble_add(preamble, ASSERT_MODULE, preamble->style.commonjs ? "*" : "default",
 			     name);
-	else if (!preamble->style.globals)
+	else if (!preamble->style.globals ||
+		 (preamble->style.imports_jest && text_is(name, "jest")))
 		preamble_add(preamble, preamble->style.framework, name, name);
 }
 
