@@ -6,8 +6,7 @@
 #include "syntax/node.h"
 #include "toolchain/modules.h"
 
-/* A match in a comment or a string only costs time. */
-static bool text_may_declare_globals(const char *text)
+bool text_may_declare_globals(const char *text)
 {
 	static GRegex *form;
 

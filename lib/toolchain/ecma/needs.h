@@ -25,3 +25,6 @@ void needs_free(Needs *needs);
 
 /* True if the project's file at path may declare something for files that do not import it. */
 bool file_may_declare_globals(const Project *project, const char *path);
+
+/* The same for a file's text. A match in a comment or a string counts, which only costs time. */
+bool text_may_declare_globals(const char *text);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "toolchain/ecma/typings.h"
 #include "toolchain/ecma/unbuilt.h"
 
 int program_compiler_major(const Project *project)
@@ -80,7 +81,10 @@ static cJSON *make_options(const Project *project, const Program *program)
 	cJSON *options = cJSON_CreateObject();
 	int major = program_compiler_major(project);
 	cJSON *paths = program->base ? unbuilt_paths(program->base) : NULL;
+	cJSON *types = program->whole ? NULL : typings_ambient(project, program->base);
 
+	if (types)
+		json_set(options, "types", types);
 	if (paths)
 		json_set(options, "paths", paths);
 	if (program->base)

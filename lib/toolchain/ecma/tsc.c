@@ -13,7 +13,7 @@ enum {
 	TIMEOUT_S = 900,
 	FIRST_NATIVE_MAJOR = 7,
 	SHOWN_CHARS = 400,
-	NODE_FLAGS = 3, /* how many lead the arguments in start() */
+	NODE_FLAGS = 4, /* how many lead the arguments in start() */
 };
 
 static void diagnostic_free(void *data)
@@ -145,12 +145,14 @@ static Jail *start(const Project *project, const char *config, const GPtrArray *
 	g_autofree char *native = find_native(project);
 	g_autofree char *script = g_build_filename(project->compiler_dir, "bin", "tsc", NULL);
 	g_autofree char *no_option = g_strconcat("./", config, NULL);
-	/* tsc keeps nearly all that it allocates, so early collections are wasted: a tenth of its
-	 * time. */
-	const char *const *argv =
-		STRINGS("--min-semi-space-size=64", "--max-semi-space-size=64",
-			"--initial-old-space-size=512", native ? native : script, "--project",
-			no_option, "--pretty", "false", "--listFiles");
+	/*
+	 * tsc keeps nearly all that it allocates, so early collections are wasted. And it ends
+	 * before the optimiser's inlining has paid for itself.
+	 */
+	const char *const *argv = STRINGS("--min-semi-space-size=64", "--max-semi-space-size=64",
+					  "--initial-old-space-size=512", "--no-turbo-inlining",
+					  native ? native : script, "--project", no_option,
+					  "--pretty", "false", "--listFiles");
 	JailSpec spec = {
 		.argv = native ? argv + NODE_FLAGS : argv,
 		.env = STRINGS("NODE_OPTIONS="), /* the test script's loaders are not for tsc */
