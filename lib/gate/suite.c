@@ -24,6 +24,7 @@ typedef struct {
 	GPtrArray *places; /* by id, less 1 */
 	const bool *skip;
 	bool *caught;
+	bool has_sequel; /* other modules will be asked about */
 } Search;
 
 static const char *place_of(const Search *search, const Mutant *mutant)
@@ -94,8 +95,7 @@ static bool put_questions(const Search *search, Trial *trial, const GPtrArray *q
 	return true;
 }
 
-/* A file that fails to load, hangs or dies catches nothing; a runner that cannot start is a fault.
- */
+/* A file that cannot load, hangs or dies catches nothing; a runner that cannot start is a fault. */
 static bool try_file(Search *search, SuiteFile *file, cJSON *answers, GError **error)
 {
 	g_autoptr(GPtrArray) questions = questions_for(search, file, answers);
@@ -151,15 +151,19 @@ static int count_questions(const Search *search, const Witness *witness)
 
 /*
  * Where tests import everything through one index, each reaches every module and runs few. A file
- * that a second module asks for is therefore surveyed; all such at once, as they share a switch.
+ * that several modules ask for is therefore surveyed; all such at once, as they share a switch.
+ * Lanes start at different files, and find each other's surveys in the cache.
  */
 static void survey_witnesses(const Search *search, GArray *witnesses)
 {
-	for (guint i = 0; i < witnesses->len; i++) {
-		Witness *witness = &g_array_index(witnesses, Witness, i);
+	guint first = g_random_int() / 2;
 
-		if (!suite_file_recall(witness->file) && witness->file->has_run &&
-		    witnesses->len > FEW_FILES && count_questions(search, witness))
+	for (guint i = 0; i < witnesses->len; i++) {
+		Witness *witness = &g_array_index(witnesses, Witness, (first + i) % witnesses->len);
+
+		if (!suite_file_recall(witness->file) &&
+		    (witness->file->has_run || search->has_sequel) && witnesses->len > FEW_FILES &&
+		    count_questions(search, witness))
 			suite_file_survey(witness->file, search->session);
 		if (witness->file->coverage)
 			witness->promise = count_questions(search, witness);
@@ -192,11 +196,11 @@ static bool search_source(Search *search, GError **error)
 }
 
 bool suite_find_caught(Session *session, const Subject *subject, const bool *skip, bool *caught,
-		       GError **error)
+		       bool has_sequel, GError **error)
 {
 	g_autoptr(GPtrArray) files = text_files_new();
 	g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
-	Search search = { session, subject, NULL, files, places, skip, caught };
+	Search search = { session, subject, NULL, files, places, skip, caught, has_sequel };
 
 	array_each (Mutant, mutant, subject->mutants) {
 		g_ptr_array_add(places, mutant_place(mutant));

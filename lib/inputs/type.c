@@ -120,6 +120,8 @@ Type *type_read(Type *type)
 			type->kind = (TypeKind)i;
 	type->name = arena_text(arena, json_str(json, "name"));
 	type->standard = arena_text(arena, json_str(json, "standard"));
+	type->home_file = arena_text(arena, json_str(json, "home.file"));
+	type->home_export = arena_text(arena, json_str(json, "home.export"));
 	type->branded = json_true(json, "branded");
 	type->is_class = json_true(json, "class");
 	type->required = (guint)json_int(json, "required", 0);

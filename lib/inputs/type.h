@@ -9,6 +9,7 @@
  *   {kind: "object", name, standard, class, of, index, fields: [FIELD],
  *    calls: [SIGNATURE], constructs: [SIGNATURE]}
  *
+ * Any may have a `home`, {file, export}, from which a test can import its name.
  * FIELD is {name, type, optional, rest, method, hidden}; SIGNATURE is {parameters: [FIELD], returns}.
  */
 #pragma once
@@ -76,6 +77,7 @@ struct Type {
 	TypeKind kind;
 	const char *name;     /* or NULL */
 	const char *standard; /* its name, if the language or the platform declares it */
+	const char *home_file, *home_export; /* both may be NULL */
 	const char *literal;  /* source text */
 	bool branded;         /* a literal needs a cast to pass for it */
 	bool is_class;

@@ -76,6 +76,8 @@ typedef struct {
 	/* A name to write in place of a value, or NULL. May be NULL itself. */
 	const char *(*name_of)(const Value *value, const void *data);
 	const void *data;
+	/* What follows `as` in a cast, or NULL for `never`. May be NULL itself. */
+	const char *(*cast_of)(const Value *value, const void *data);
 } Rendering;
 
 /* Source text on one line. */

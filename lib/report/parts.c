@@ -209,13 +209,32 @@ static int show_causes(const Ledger *ledger)
 	return shown;
 }
 
+/* What is left in such a function is often a mutant that no test could catch. */
+static int count_partly_tested(const Ledger *ledger)
+{
+	int count = 0;
+
+	array_each (Entry, task, ledger->tasks) {
+		const Entry *last = ledger_last(ledger, task);
+		g_autoptr(cJSON) record =
+			last && last->reason == REASON_WORKER_DECLINED ? entry_load(last) : NULL;
+
+		count += json_count(record, "existing.caught") > 0;
+	}
+	return count;
+}
+
 void show_function_tally(const cJSON *tally, const Ledger *ledger)
 {
+	int partly_tested = ledger ? count_partly_tested(ledger) : 0;
+
 	show_count(json_int(tally, "survived", 0), "got tests", NULL);
 	show_count(json_int(tally, "reasons.already_tested", 0), "already tested", NULL);
 	show_count(json_int(tally, "reasons.no_mutants", 0), "has nothing to mutate",
 		   "have nothing to mutate");
-	show_count(json_int(tally, "reasons.worker_declined", 0),
+	show_count(partly_tested, "partly tested, and got nothing new (sidecrew report --skipped)",
+		   NULL);
+	show_count(json_int(tally, "reasons.worker_declined", 0) - partly_tested,
 		   "needs a model worker (sidecrew report --skipped)",
 		   "need a model worker (sidecrew report --skipped)");
 	show_count(json_int(tally, "reasons.unreadable", 0),

@@ -240,9 +240,21 @@ class Walker {
     return isKey ? { kind: "key" } : this.shape(bound);
   }
 
+  /** Where a test can import the name of a type that takes no arguments. @param {any} type */
+  home(type) {
+    const symbol = type.aliasSymbol ?? type.getAliasSymbol?.() ?? type.getSymbol();
+    const node = symbol && this.declaration(symbol);
+    const file = this.fileOf(symbol) ?? "";
+    const isExported = this.marked(node, "Export") && !this.marked(node, "Default");
+    const isType = symbol?.flags & this.names.SymbolFlags.Type && !node?.typeParameters?.length;
+    if (!isExported || !isType || !isOwn(file) || node.parent !== node.getSourceFile()) return;
+    return { file: path.relative(".", file), export: symbol.name };
+  }
+
   /** @param {number} number */
   describe(number) {
-    return this.shape(this.types[number]());
+    const type = this.types[number]();
+    return { ...this.shape(type), home: this.home(type) };
   }
 
   /** Every way in which a file's exports give a value. @param {string} file */

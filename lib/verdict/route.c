@@ -1,6 +1,7 @@
 #include "verdict/route.h"
 
 #include "base/text.h"
+#include "verdict/score.h"
 
 #define REVIEW_BELOW_SCORE 0.6
 
@@ -12,9 +13,20 @@ typedef struct {
 	const char *to, *why;
 } Route;
 
+/* A test that only adds to the project's own is judged together with them. */
+static double joint_score(const cJSON *record)
+{
+	g_autoptr(cJSON) fresh = score_new_catches(record);
+	int valid = json_int(record, "existing.valid", 0);
+
+	if (!valid)
+		return json_number(record, "mutation.score", 0);
+	return (double)(json_count(record, "existing.caught") + cJSON_GetArraySize(fresh)) / valid;
+}
+
 static Route route_survivor(const cJSON *record)
 {
-	if (json_number(record, "mutation.score", 0) < REVIEW_BELOW_SCORE)
+	if (joint_score(record) < REVIEW_BELOW_SCORE)
 		return (Route){ "review",
 				"it survived with a score below " G_STRINGIFY(REVIEW_BELOW_SCORE) };
 	return (Route){ "accept", "it survived" };

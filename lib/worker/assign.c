@@ -103,7 +103,8 @@ static bool rule_out_caught(const Assignment *assignment, bool *ruled_out, GErro
 	const Subject *subject = assignment->subject;
 	g_autofree bool *caught = g_new0(bool, subject->mutants->len + 1);
 
-	if (!suite_find_caught(assignment->session, subject, ruled_out, caught, error))
+	if (!suite_find_caught(assignment->session, subject, ruled_out, caught,
+			       assignment->has_sequel, error))
 		return false;
 	for (guint i = 0; i < assignment->records->len; i++)
 		if (!record_is_stopped(assignment->records->pdata[i]))
@@ -218,7 +219,8 @@ static GArray *draft_assignments(const Project *project, const GPtrArray *record
 				     add_targets(subject, group),
 				     NULL,
 				     seed,
-				     NULL };
+				     NULL,
+				     false };
 		g_autofree bool *none = g_new0(bool, subject->mutants->len + 1);
 
 		skip_unmutable(&draft, none);
@@ -247,8 +249,12 @@ static void serve_project(const Project *project, const GPtrArray *records, cons
 		validity_ask(validity, draft->subject);
 	}
 	validity_check(validity, NULL);
-	for (guint i = 0; i < drafts->len; i++)
-		serve_module(g_array_index(drafts, Assignment, i), validity, worker);
+	for (guint i = 0; i < drafts->len; i++) {
+		Assignment assignment = g_array_index(drafts, Assignment, i);
+
+		assignment.has_sequel = i + 1 < drafts->len;
+		serve_module(assignment, validity, worker);
+	}
 }
 
 void assign_tasks(GPtrArray *records, const Worker *worker)

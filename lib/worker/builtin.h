@@ -12,6 +12,7 @@ typedef struct {
 	const bool *wanted; /* by mutant id: valid, and not caught by the project's own tests */
 	unsigned seed;
 	const char *proposed_calls; /* source: try the calls in it and no others; NULL to search */
+	bool has_sequel; /* another module of the project comes next */
 } Assignment;
 
 /*

@@ -157,6 +157,14 @@ static void write_bare(Writer *writer, const Value *value, bool within_cast)
 }
 
 /* `never` fits every place, needs no import, and unlike `any` spreads no further. */
+static const char *cast_of(const Writer *writer, const Value *value)
+{
+	const Rendering *rendering = writer->rendering;
+	const char *type = rendering->cast_of ? rendering->cast_of(value, rendering->data) : NULL;
+
+	return type ? type : "never";
+}
+
 static void write_value(Writer *writer, const Value *value, bool within_cast)
 {
 	const char *name = name_of(writer, value);
@@ -171,7 +179,8 @@ static void write_value(Writer *writer, const Value *value, bool within_cast)
 	else
 		write_bare(writer, value, within_cast || value->cast);
 	g_string_append(writer->out, needs_brackets ? ")" : "");
-	g_string_append(writer->out, casts ? " as never" : "");
+	if (casts)
+		g_string_append_printf(writer->out, " as %s", cast_of(writer, value));
 }
 
 const char *value_text(Arena *arena, const Value *value, const Rendering *rendering)

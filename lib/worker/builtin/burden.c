@@ -7,6 +7,7 @@ enum {
 	OF_A_THROW = 24,     /* a result says more of what the function is for */
 	OF_AN_ECHO = 20,     /* `unique([1])` gives `[1]`, as would a function that did nothing */
 	OF_A_TWIN = 2,       /* `pow(2, 2)` hides which argument is which */
+	OF_A_LONE_ITEM = 8,  /* `last([1])` shows nothing of order */
 	OF_A_STRAY_KEY = 40, /* the compiler will want a cast for a key of a number */
 };
 
@@ -27,6 +28,9 @@ static int burden_of_arguments(const Tryout *tryout)
 		if (i == 0 && text_is(text, result))
 			burden += OF_AN_ECHO;
 		burden += OF_A_TWIN * list_has_text(earlier, text);
+		if (argument->kind == VALUE_ARRAY && argument->count == 1 &&
+		    argument->items[0]->optional)
+			burden += OF_A_LONE_ITEM;
 		g_ptr_array_add(earlier, (void *)text);
 	}
 	return burden;

@@ -12,6 +12,7 @@ typedef struct {
 	GPtrArray *names;      /* by holding: its name, or NULL where it is written in place */
 	const char *subject;   /* the name of the instance */
 	bool is_async;
+	bool casts_to_never; /* the compiler has refused it, perhaps for the name of a type */
 } Draft;
 
 /* Adopts the case. */

@@ -23,6 +23,7 @@ typedef struct {
 	Style style;
 	Outline *outline;
 	GPtrArray *imported; /* Imported; it only grows */
+	GHashTable *type_specifiers; /* by name: where the types of casts come from */
 	TypeSupply supply;
 	cJSON *exports;       /* the compiler's list, or NULL without a compiler */
 	GHashTable *types;    /* of exports, by name */
@@ -46,6 +47,9 @@ const char *module_import_as(Module *module, const char *file, const char *expor
 /* The same for a package. */
 const char *module_import_package(Module *module, const char *specifier, const char *export_name,
 				  const char *wish);
+
+/* Let casts name a type that a project file exports. False if the name means something else. */
+bool module_import_type(Module *module, const char *file, const char *name);
 
 /* NULL if nothing is imported under that name. */
 const Imported *module_imported(const Module *module, const char *local);

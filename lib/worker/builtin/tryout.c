@@ -7,6 +7,7 @@
 enum {
 	MAX_WHOLE_CHARS = 320, /* a larger value is asserted only where it matters */
 	MAX_LEAF_CHARS = 240,
+	MAX_ECHO_CHARS = 50,
 };
 
 /* The claims that a tryout offers, and which of them notices a change in each shot. */
@@ -91,6 +92,10 @@ static void add_claim(Offer *offer, Claim claim)
 	const char *text = json_str(claim.shot, "text");
 
 	claim.cost += text ? (int)strlen(text) / 4 : 10;
+	/* Of the parts that would do, one that holds something says more. */
+	if (!claim.is_whole &&
+	    text_in(text, STRINGS("\"\"", "null", "undefined", "false", "0", "[]")))
+		claim.cost += 12;
 	g_array_append_val(offer->claims, claim);
 	note_shots(offer, claim.shot, claim.is_whole);
 }
@@ -126,9 +131,13 @@ static void offer_view(Offer *offer, const cJSON *view)
 		return; /* an assignment */
 	if (text_is(of, "held") && !json_true(view, "changed"))
 		cost += 10;
-	if (text && strlen(text) <= MAX_WHOLE_CHARS && is_sound(offer, shot))
+	bool has_whole = text && strlen(text) <= MAX_WHOLE_CHARS && is_sound(offer, shot);
+
+	if (has_whole)
 		add_claim(offer, (Claim){ view, shot, true, cost });
-	else
+	/* To spell out a large argument again would bury what the call did to it. */
+	if (!has_whole || (text_is(of, "held") && text_is(json_str(shot, "kind"), "object") &&
+			   strlen(text) > MAX_ECHO_CHARS))
 		offer_parts(offer, view, shot, cost);
 }
 

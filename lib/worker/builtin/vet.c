@@ -4,7 +4,6 @@
 #include "worker/builtin/compiler.h"
 
 enum {
-	MAX_CHECKS = 3,
 	MAX_CAUSE_CHARS = 160,
 };
 
@@ -49,29 +48,46 @@ static const char **find_errors(const GPtrArray *drafts, cJSON **answer)
 	return errors;
 }
 
+static bool names_a_type(const Draft *draft)
+{
+	array_each (char, statement, draft->statements)
+		if (g_regex_match_simple(" as [A-Z]", statement, 0, 0))
+			return true;
+	return false;
+}
+
+/* Write a draft again with cruder casts, or more of them. False if there are none left to try. */
+static bool cast_further(Draft *draft)
+{
+	Tryout *tryout = draft->chosen->tryout;
+	bool had_names = !draft->casts_to_never && names_a_type(draft);
+	const Script *cast =
+		had_names ? tryout->script : script_cast(draft->target, tryout->script);
+
+	if (!cast)
+		return false;
+	tryout->script = cast;
+	draft->casts_to_never = true;
+	draft_write(draft, true);
+	return true;
+}
+
 static void check_types(const GPtrArray *drafts, GPtrArray *faults)
 {
-	g_autoptr(GPtrArray) doubtful = g_ptr_array_copy((GPtrArray *)drafts, NULL, NULL);
+	g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
 
-	g_ptr_array_set_free_func(doubtful, NULL);
-	for (int check = 1; doubtful->len; check++) {
+	g_ptr_array_extend(doubtful, (GPtrArray *)drafts, NULL, NULL);
+	while (doubtful->len) {
 		g_autoptr(cJSON) answer = NULL;
 		g_autofree const char **errors = find_errors(doubtful, &answer);
 
 		for (guint i = doubtful->len; i-- > 0;) {
 			Draft *draft = doubtful->pdata[i];
-			Tryout *tryout = draft->chosen->tryout;
-			const Script *cast = errors[i] && check < MAX_CHECKS
-						     ? script_cast(draft->target, tryout->script)
-						     : NULL;
 
 			if (errors[i])
 				g_debug("%s: %s", draft->target->function->name, errors[i]);
-			if (cast) {
-				tryout->script = cast;
-				draft_write(draft, true);
+			if (errors[i] && cast_further(draft))
 				continue;
-			}
 			if (errors[i])
 				note_fault(faults, drafts, draft, "did not compile", errors[i]);
 			g_ptr_array_remove_index(doubtful, i);

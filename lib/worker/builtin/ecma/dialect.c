@@ -27,13 +27,14 @@
 
 static const Dialect vitest = {
 	EXPECT_DIALECT("vi"),
+	.has_bare_spies = true,
 	.stand_in = STAND_IN("vi"),
 	.called_with = CALLED_WITH,
 	.loader =
 		"load: (path) => import(/* @vite-ignore */ path), forget: () => vi.resetModules()",
 };
 
-static const Dialect jest = { EXPECT_DIALECT("jest"),
+static const Dialect jest = { EXPECT_DIALECT("jest"), .has_bare_spies = true,
 			      .stand_in = "jest.spyOn(%1, %2).mockImplementation()",
 			      .called_with = CALLED_WITH, .loader = JEST_LOADER };
 
@@ -149,7 +150,7 @@ bool error_is_environment(const cJSON *error)
 bool text_shows_accident(const char *text, const Hints *hints)
 {
 	const char *const *marks =
-		STRINGS("NaN", "undefined", "[object Object]", "Invalid Date", "=>");
+		STRINGS("NaN", "undefined", "[object Object]", "Invalid Date", "=>", "\\ud8");
 
 	for (; text && *text == '"' && *marks; marks++) {
 		bool is_meant = false;

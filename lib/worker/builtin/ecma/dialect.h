@@ -13,6 +13,7 @@ typedef struct {
 	const char *loader;         /* `load` and `forget`, for the explorer */
 	const char *is, *equals, *equals_loosely;
 	const char *is_undefined, *is_null;
+	bool has_bare_spies; /* one without a body fits any type of function */
 	bool has_tables;     /* it.each */
 	const char *matches; /* part of an object; NULL if the framework has no such thing */
 	const char *throws, *rejects;

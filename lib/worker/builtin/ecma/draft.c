@@ -91,6 +91,23 @@ static const char *name_of(const Value *value, const void *data)
 		       : NULL;
 }
 
+/* The name of the type that a value passes for, where a test can write it. */
+static const char *cast_of(const Value *value, const void *data)
+{
+	const Writer *writer = data;
+	const Type *type = value->shape;
+
+	if (!type || value->ill_typed || writer->draft->casts_to_never)
+		return NULL;
+	bool is_home = type->home_file && module_import_type(writer->draft->target->module,
+							     type->home_file, type->home_export);
+	const char *name = is_home                            ? type->home_export
+			   : type->standard && !type->of->len ? type->standard
+							      : NULL;
+
+	return name && !type->branded ? arena_printf(writer->arena, "unknown as %s", name) : name;
+}
+
 static const char *name_holding(Writer *writer, guint index)
 {
 	const Value *value = writer->holdings->pdata[index];
@@ -117,9 +134,12 @@ static GPtrArray *assertions_on(Writer *writer, const cJSON *view, const char *a
 {
 	GPtrArray *statements = assertions_of(writer->draft, view, actual);
 
-	for (guint i = 0; i < statements->len; i++)
-		statements->pdata[i] = (void *)code_rename(writer->arena, statements->pdata[i],
-							   resolve_held, writer);
+	for (guint i = 0; i < statements->len; i++) {
+		const char *named =
+			code_rename(writer->arena, statements->pdata[i], resolve_held, writer);
+
+		statements->pdata[i] = (void *)code_shorten(writer->arena, named);
+	}
 	return statements;
 }
 
@@ -195,6 +215,13 @@ static const char *stand_in(Writer *writer, const cJSON *view)
 	return name;
 }
 
+static const char *spy_text(const Writer *writer, const char *function)
+{
+	bool is_idle = writer->dialect->has_bare_spies && text_is(function, "() => undefined");
+
+	return phrase(writer->arena, writer->dialect->spy, STRINGS(is_idle ? "" : function));
+}
+
 static void declare_holdings(Writer *writer)
 {
 	for (guint i = 0; i < writer->holdings->len; i++) {
@@ -204,7 +231,7 @@ static void declare_holdings(Writer *writer)
 		bool needs_type = writer->rendering.casts && text_is(text, "[]");
 
 		if (is_claimed(writer, find_view(writer, STRINGS("calls"), i)))
-			text = phrase(writer->arena, writer->dialect->spy, STRINGS(text));
+			text = spy_text(writer, text);
 		if (name)
 			say(writer, arena_printf(writer->arena, "const %s%s = %s", name,
 						 needs_type ? ": never[]" : "", text));
@@ -319,7 +346,7 @@ void draft_write(Draft *draft, bool typed)
 			  dialect_of(&target->module->style),
 			  holdings,
 			  arena_list(target->arena),
-			  { tryout->script->utc, typed, name_of, &writer },
+			  { tryout->script->utc, typed, name_of, &writer, cast_of },
 			  NULL };
 
 	draft->statements = arena_list(target->arena);

@@ -302,7 +302,7 @@ static void write_script(cJSON *json, const Script *script)
 	g_autoptr(Arena) arena = arena_new();
 	g_autoptr(GPtrArray) holdings = script_holdings(script);
 	g_autoptr(GString) making = g_string_new(NULL);
-	Rendering rendering = { script->utc, false, held_text, &(Holder){ arena, holdings } };
+	Rendering rendering = { script->utc, false, held_text, &(Holder){ arena, holdings }, NULL };
 	cJSON *steps = json_set(json, "steps", cJSON_CreateArray());
 
 	for (guint i = 0; i < holdings->len; i++) {

@@ -51,6 +51,16 @@ const char *code_rename(Arena *arena, const char *code,
 	return arena_keep(arena, g_string_free(out, false));
 }
 
+const char *code_shorten(Arena *arena, const char *code)
+{
+	g_autoptr(GRegex) repeated =
+		g_regex_new("\"(?:[^\"\\\\]|\\\\.)*\"(*SKIP)(*FAIL)|(?<=[{,] "
+			    ")(?!(?:null|true|false)\\b)([A-Za-z_]\\w*): \\1(?=,| })",
+			    0, 0, NULL);
+
+	return arena_keep(arena, g_regex_replace(repeated, code, -1, 0, "\\1", 0, NULL));
+}
+
 /* The string that starts here, in the quotes that need the fewest escapes. */
 static void append_string(GString *out, const Style *style, const char *start, const char *end)
 {

@@ -14,3 +14,6 @@ void layout_line(GString *out, const Style *style, int depth, const char *code);
 /* The code with each free name in it replaced by what `rename` gives, unless that is NULL. */
 const char *code_rename(Arena *arena, const char *code,
 			const char *(*rename)(const char *name, void *data), void *data);
+
+/* The code with `{ a }` for `{ a: a }`. */
+const char *code_shorten(Arena *arena, const char *code);

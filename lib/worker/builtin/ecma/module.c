@@ -37,7 +37,10 @@ static const char *add_import(Module *module, Imported wanted)
 	const char *wish = text_is_identifier(wanted.local) ? wanted.local : "imported";
 
 	*imported = wanted;
-	imported->local = name_is_reserved(wish) ? arena_printf(module->arena, "%sExport", wish)
+	bool is_free = text_in(wish, STRINGS("assert", "mock")) &&
+		       !text_is(module->style.framework, "node:test");
+
+	imported->local = name_is_reserved(wish) && !is_free ? arena_printf(module->arena, "%sExport", wish)
 						 : arena_text(module->arena, wish);
 	for (int n = 2; module_imported(module, imported->local); n++)
 		imported->local = arena_printf(module->arena, "%s%d", wish, n);
@@ -129,6 +132,20 @@ const char *module_import_package(Module *module, const char *specifier, const c
 	return add_import(module, (Imported){ wish, specifier, export_name, NULL, false });
 }
 
+bool module_import_type(Module *module, const char *file, const char *name)
+{
+	const Imported *value = module_imported(module, name);
+	const char *known = g_hash_table_lookup(module->type_specifiers, name);
+	const char *specifier = text_is(file, module->outline->source->path)
+					? module->specifier
+					: specifier_for(module, file);
+
+	if (!known)
+		g_hash_table_insert(module->type_specifiers, (void *)name, (void *)specifier);
+	return !name_is_reserved(name) && (!value || text_is(value->file, file)) &&
+	       (!known || text_is(known, specifier));
+}
+
 static const char *local_name(void *module, const char *file, const char *export_name)
 {
 	return module_import(module, file, export_name);
@@ -210,6 +227,7 @@ Module *module_open(const Assignment *assignment)
 		.style = style_of_record(record),
 		.outline = outline_new(arena, source),
 		.imported = arena_list(arena),
+		.type_specifiers = arena_table(arena),
 		.supply = { arena, ask_compiler, local_name, package_name, module },
 		.types = arena_table(arena),
 		.calls = arena_table(arena),

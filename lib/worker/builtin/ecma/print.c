@@ -113,6 +113,7 @@ static const char *note_name(const char *name, void *data)
 	const Importer *importer = data;
 	const Style *style = &importer->module->style;
 	const Imported *imported = module_imported(importer->module, name);
+	const char *type_specifier = g_hash_table_lookup(importer->module->type_specifiers, name);
 	const Dialect *dialect = dialect_of(style);
 
 	if (imported && text_is(imported->export_name, "module.exports"))
@@ -120,6 +121,8 @@ static const char *note_name(const char *name, void *data)
 			     style->commonjs ? "*" : "default", name);
 	else if (imported)
 		preamble_add(importer->preamble, imported->specifier, imported->export_name, name);
+	else if (type_specifier)
+		preamble_add_type(importer->preamble, type_specifier, name, name);
 	else if (text_in(name, STRINGS("describe", "afterEach", style->test_case, dialect->expect,
 				       dialect->tools)))
 		preamble_add_framework(importer->preamble, name);

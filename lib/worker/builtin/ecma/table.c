@@ -152,7 +152,8 @@ static void write_body(Table *table, const Draft *first, const Value *cells)
 {
 	Arena *arena = first->target->arena;
 	Rendering rendering = { first->chosen->tryout->script->utc,
-				first->target->module->style.typescript, name_of_cell, cells };
+				first->target->module->style.typescript, name_of_cell, cells,
+				NULL };
 	g_autoptr(GString) names = g_string_new(NULL);
 	g_autoptr(GString) facts = g_string_new(NULL);
 

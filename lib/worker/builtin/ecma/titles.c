@@ -6,6 +6,7 @@ enum {
 	MAX_VALUE_CHARS = 36,
 	MAX_FACT_CHARS = 28,
 	USUAL_FACTS = 3,
+	USUAL_EVENTS = 2,
 	USUAL_CHARS = 50, /* of the facts together, after the first */
 	MAX_FACTS = 8,
 	SHORTEST_NAME = 3, /* that means something without its owner's */
@@ -95,7 +96,7 @@ static const char *whole_phrase(const Draft *draft, const Claim *claim)
 	int count = json_count(shot, "children");
 
 	if (text && g_str_has_prefix(text, "$held"))
-		return "the callback";
+		return draft->names->pdata[g_ascii_strtoull(text + strlen("$held"), NULL, 10)];
 	if (text && !strstr(text, "$held") &&
 	    (is_short(spoken(arena, text), MAX_VALUE_CHARS) || !count))
 		return cut(arena, spoken(arena, text));
@@ -254,6 +255,25 @@ static bool is_told_by_fields(const Value *value)
 	       value->shape->is_read && type_field(value->shape, value->items[0]->name);
 }
 
+static bool is_ambiguous(const Draft *draft, const char *field)
+{
+	g_autoptr(GPtrArray) values = script_values(draft->chosen->tryout->script);
+	int owners = 0;
+
+	array_each (Value, value, values)
+		owners += value->kind == VALUE_OBJECT && value_item(value, field);
+	return owners > 1;
+}
+
+/* A value that stands in two places has the name of only one. */
+static const char *argument_name(const Value *call, guint index)
+{
+	const GPtrArray *parameters = call->signature ? call->signature->parameters : NULL;
+
+	return parameters && index < parameters->len ? ((Field *)parameters->pdata[index])->name
+						     : call->items[index]->name;
+}
+
 static void add_facts(const Draft *draft, const Value *value, const char *name, GPtrArray *facts);
 
 static void add_facts_of_parts(const Draft *draft, const Value *value, const char *name,
@@ -262,7 +282,8 @@ static void add_facts_of_parts(const Draft *draft, const Value *value, const cha
 	for (guint i = 0; i < value->count; i++) {
 		const char *own = value->items[i]->name;
 
-		if (value->kind == VALUE_OBJECT && strlen(own) < SHORTEST_NAME)
+		if (value->kind == VALUE_OBJECT &&
+		    (strlen(own) < SHORTEST_NAME || is_ambiguous(draft, own)))
 			own = arena_printf(draft->target->arena, "%s.%s", name, own);
 		add_facts(draft, value->items[i], *own && value->kind != VALUE_ARRAY ? own : name,
 			  facts);
@@ -299,8 +320,7 @@ static void add_facts(const Draft *draft, const Value *value, const char *name, 
 		add_facts_of_parts(draft, shown, name, facts);
 }
 
-/* What holds of the inputs: those of the main call first, then those of what it gave or was called
- * on. */
+/* What holds of the inputs: the main call's first, then those of the calls round it. */
 static GPtrArray *facts_of(const Draft *draft)
 {
 	const Script *script = draft->chosen->tryout->script;
@@ -315,7 +335,8 @@ static GPtrArray *facts_of(const Draft *draft)
 			(step->kind == STEP_ON_RESULT && *step_phrase(draft, index) == '(');
 
 		for (guint i = 0; is_told && i < step->value->count; i++)
-			add_facts(draft, step->value->items[i], step->value->items[i]->name, facts);
+			add_facts(draft, step->value->items[i], argument_name(step->value, i),
+				  facts);
 	}
 	return facts;
 }
@@ -367,6 +388,32 @@ static void append_facts(GString *title, const GPtrArray *facts, const GPtrArray
 		}
 }
 
+/* ", after add(1) and 2 calls": the steps that come before the one that the title tells of. */
+static void append_history(GString *title, const Draft *draft, guint told, guint most)
+{
+	Arena *arena = draft->target->arena;
+	const Script *script = draft->chosen->tryout->script;
+	const char *opening = strstr(title->str, " when ") ? ", after " : " after ";
+	GPtrArray *events = arena_list(arena);
+	int calls = 0;
+
+	for (guint i = 0; i < told; i++) {
+		if (i == script->main || script->steps[i].kind == STEP_MAKE)
+			continue;
+		const char *event = step_phrase(draft, i);
+
+		calls = *event == '(' ? calls + 1 : 0;
+		if (calls > 1)
+			events->pdata[events->len - 1] =
+				(void *)arena_printf(arena, "%d calls", calls);
+		else
+			g_ptr_array_add(events, (void *)(calls ? "a call" : event));
+	}
+	for (guint i = 0; i < MIN(events->len, most); i++)
+		g_string_append_printf(title, "%s%s", i ? " and " : opening,
+				       (char *)events->pdata[i]);
+}
+
 static const char *title_of(const Draft *draft, const GPtrArray *facts, const GPtrArray *all,
 			    guint more)
 {
@@ -374,23 +421,14 @@ static const char *title_of(const Draft *draft, const GPtrArray *facts, const GP
 	const Claim *claim = leading_claim(draft);
 	const Value *call = script->steps[script->main].value;
 	GString *title = g_string_new(outcome_of(draft, claim));
-	guint told = text_is(json_str(claim->view, "of"), "step")
-			     ? (guint)json_int(claim->view, "index", 1) - 1
-			     : script->count;
-	guint earlier = 0;
+	bool is_of_step = text_is(json_str(claim->view, "of"), "step");
 
 	append_facts(title, facts, all, more);
 	if (!facts->len && !call->count && call->signature && call->signature->parameters->len)
 		g_string_append(title, " by default");
-	for (guint i = 0; i < told; i++)
-		if (i != script->main && script->steps[i].kind != STEP_MAKE && earlier++ < 2 + more)
-			g_string_append_printf(
-				title, "%s%s%s",
-				earlier > 1  ? " and "
-				: facts->len ? ", after "
-					     : " after ",
-				*step_phrase(draft, i) == '(' ? "a call" : "",
-				*step_phrase(draft, i) == '(' ? "" : step_phrase(draft, i));
+	append_history(title, draft,
+		       is_of_step ? (guint)json_int(claim->view, "index", 1) - 1 : script->count,
+		       USUAL_EVENTS + more);
 	return arena_keep(draft->target->arena, g_string_free(title, false));
 }
 
