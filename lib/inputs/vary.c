@@ -346,6 +346,10 @@ static void simplify_part(Generator *generator, const Value *value, GPtrArray *s
 	for (guint i = value->count; i-- > 0;) {
 		if (may_leave_out(value, i))
 			offer(simpler, value, without_items(generator, value, i, 1));
+		if (value->kind == VALUE_CHAIN && i > 0)
+			offer(simpler, value,
+			      value->count > 2 ? without_items(generator, value, i, 1)
+					       : in_place_of(generator, value, value->items[0]));
 		if (may_give_way(value, value->items[i]))
 			offer(simpler, value, in_place_of(generator, value, value->items[i]));
 	}

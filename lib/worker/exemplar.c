@@ -81,9 +81,10 @@ static cJSON *try_builtin(const Assignment *assignment, cJSON *record)
 		return cJSON_CreateObject();
 	array_each (Mutant, mutant, subject->mutants)
 		wanted[mutant->id] = !wanted[mutant->id];
-	g_autofree char *text = builtin_write_one(
-		(Assignment){ assignment->session, subject, NULL, wanted, assignment->seed, NULL },
-		record);
+	g_autofree char *text =
+		builtin_write_one((Assignment){ assignment->session, subject, NULL, wanted,
+						assignment->seed, NULL, false },
+				  record);
 
 	return text && strlen(text) <= MAX_EXEMPLAR_BYTES ? rehearse(record, text)
 							  : cJSON_CreateObject();
