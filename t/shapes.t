@@ -24,4 +24,5 @@ for runner in 'vitest_with {}' 'jest_with "{preset: \"ts-jest\"}"'; do
 		mv src/fee.ts "src/-é [id] (f\$e).ts" && mv test/honest.test.ts "test/-[a] honest'\''s.test.ts" &&
 		mv test/weak.test.ts "test/weak \"é\".test.ts" && cd .. && mv project "my project (1)" && cd "my project (1)"'
 done
+unmeasured 'a source file in UTF-16' 'iconv -f UTF-8 -t UTF-16 "$top/fixtures/$fixture/src/fee.ts" >src/fee.ts' 'save it as UTF-8'
 finish

@@ -6,6 +6,7 @@
 #include "plan/conventions.h"
 #include "plan/tasks.h"
 #include "record/record.h"
+#include "toolchain/modules.h"
 
 static bool add_named_target(Subject *subject, const char *operand, GError **error)
 {
@@ -25,6 +26,19 @@ static bool add_named_target(Subject *subject, const char *operand, GError **err
 	return function && subject_add(subject, file, function->name, NULL, error);
 }
 
+/* A file that cannot be read shows no functions, which is no fault of the test's. */
+static void check_imports_readable(const Project *project, const Source *test, GError **error)
+{
+	g_autoptr(GPtrArray) reached = modules_reached(project, test->path);
+
+	array_each (char, file, reached) {
+		g_autoptr(Source) source = source_read(project->root, file, error);
+
+		if (!source)
+			return;
+	}
+}
+
 /* One function that cannot be read must not keep the test from being measured against the rest. */
 static void add_called_targets(Subject *subject, Source *test, cJSON *record)
 {
@@ -36,6 +50,8 @@ static void add_called_targets(Subject *subject, Source *test, cJSON *record)
 			    first_error ? NULL : &first_error);
 	if (subject->targets->len)
 		return;
+	if (!first_error)
+		check_imports_readable(subject->project, test, &first_error);
 	if (source_first_error(test))
 		record_stop(record, REASON_SYNTAX_ERROR,
 			    "%s:%u: cannot parse this line; mend its syntax", test->path,

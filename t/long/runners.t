@@ -30,7 +30,8 @@ for version in 1 2 3 4 5; do
 	kit="use_kit vitest-$version && as_modules"
 	[ "$version" = 3 ] && kit=as_modules
 	for pool in forks threads vmForks vmThreads; do
-		shape "Vitest $version, $pool" "$kit && vitest_with '{ pool: \"$pool\" }'" \
+		if [[ $pool = forks || $version = 3 ]]; then next=writes_a_test; else next=true; fi
+		shape "Vitest $version, $pool" "$kit && afterwards=$next && vitest_with '{ pool: \"$pool\" }'" \
 			".compile.ok and (.project.runner_version | startswith(\"$version.\"))"
 	done
 	if [ "$version" -le 3 ]; then

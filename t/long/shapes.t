@@ -114,6 +114,10 @@ unmeasured 'a dotenv file that a set-up file loads' "$reads_dotenv && $needs_reg
 shape 'that dotenv file, exposed' "$reads_dotenv && $needs_region && afterwards=true && given=(--expose .env) &&
 	jest_with '{preset: \"ts-jest\", setupFiles: [\"./setup.cjs\"]}'"
 
+shape 'source with CRLF, a byte order mark, tabs and no final newline' '
+	perl -0pi -e "s/  /\t/g; s/\n\z//; s/\n/\r\n/g; s/^/\xEF\xBB\xBF/" src/* test/* *.json'
+shape 'source in Latin-1' 'iconv -f UTF-8 -t ISO-8859-1 "$top/fixtures/$fixture/src/fee.ts" >src/fee.ts'
+
 # moved_to FOLDER: the source, the tests and the project each stand in a folder of that name.
 moved_to() {
 	importing "../../src/${1//\"/\\\"}/fee" && mkdir "src/$1" "test/$1" && mv src/*.ts "src/$1" &&
