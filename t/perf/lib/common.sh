@@ -13,7 +13,7 @@ copies=$cache/${0##*/}/copies
 out=$cache/${0##*/}/latest
 cores=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 
-# ts-jest without its type check, as the gate runs it. The floor and StrykerJS get the same.
+# ts-jest without its type check, as the gate runs it. The floor gets the same.
 quick_ts_jest='{"^.+[.]tsx?$":["ts-jest",{"isolatedModules":true,"diagnostics":false}]}'
 
 export SIDECREW_DIR=$out/state PATH=$top/bin:$PATH

@@ -68,11 +68,11 @@ enter_theirs() {
 	lay_tests "$2"
 }
 
-# configure_peers SUBJECT CHECKER: see peer-config.jq. oxmutate reads the same file.
+# configure_peers SUBJECT CHECKER TRANSFORM: see peer-config.jq. oxmutate reads the same file.
 configure_peers() {
 	local native=false
 	! has_native_compiler || native=true
 	rm -f "$peer_report"
 	query peer-config --arg runner "$(runner_here)" --arg checker "$2" --argjson native $native \
-		--argjson cores "$cores" --argjson transform "$quick_ts_jest" <<<"$1" >stryker.config.json
+		--argjson cores "$cores" --argjson transform "$3" <<<"$1" >stryker.config.json
 }

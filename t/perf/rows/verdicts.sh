@@ -11,13 +11,14 @@ verify_arguments() {
 	jq -r '["--target", .target, .test] | @sh' <<<"$1"
 }
 
-# time_peer PEER SUBJECT RUNS: PEER is oxmutate, stryker or stryker-checked.
+# time_peer PEER SUBJECT RUNS: PEER is oxmutate, stryker, stryker-tuned or stryker-checked.
 time_peer() {
-	local checker=none command=$stryker
+	local checker=none transform=null command=$stryker
 	enter_theirs "$project" "$2"
 	[ "$1" != stryker-checked ] || checker=fast
 	[ "$1" != oxmutate ] || command="$(compiler "$2") && $oxmutate"
-	configure_peers "$2" $checker
+	[ "$1" != stryker-tuned ] || transform=$quick_ts_jest
+	configure_peers "$2" $checker "$transform"
 	timed "$1" "$3" "$command"
 	jq -c '.files[].mutants[]' "$peer_report" >>"$results/$1.mutants"
 }
@@ -36,6 +37,7 @@ beside_peer() {
 	case $1 in
 	oxmutate) text='tsc, then oxmutate' ;;
 	stryker) text='StrykerJS without its checker' ;;
+	stryker-tuned) text='the same, with ts-jest tuned as the gate tunes it' ;;
 	stryker-checked) text='StrykerJS with its checker' ;;
 	esac
 	beside "$text${5:+, for each; scaled from $count} ($mutants mutants)" "$seconds" faster "$2"
@@ -61,6 +63,7 @@ row_verify() {
 		beside_peer oxmutate 2 "$subject" "$runs"
 	else
 		beside_peer stryker 4 "$subject" "$runs"
+		beside_peer stryker-tuned null "$subject" "$runs"
 	fi
 	beside_peer stryker-checked 10 "$subject" "$runs"
 }
@@ -82,6 +85,7 @@ row_batch() {
 		beside_peer oxmutate 8 "$sample" 1 "$count"
 	else
 		beside_peer stryker 15 "$sample" 1 "$count"
+		beside_peer stryker-tuned null "$sample" 1 "$count"
 	fi
 }
 
