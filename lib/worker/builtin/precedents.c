@@ -8,10 +8,10 @@
 enum {
 	MAX_TESTS_RANKED = 300,
 	MAX_TESTS_TRIED = 16,
-	ENOUGH_TESTS = 3, /* that run the target */
+	ENOUGH_TESTS = 2, /* that run the target */
 	PER_MUTANT = 4,
 	MAX_FOUND = 72,
-	MAX_CLUES = 12,
+	MAX_CLUES = 24,
 	SHORTEST_CLUE = 3,
 	WEIGHT_OF_A_FILE_NAME = 4,
 };
@@ -47,6 +47,9 @@ static GPtrArray *clues_for(Target *target)
 	add_words(target->arena, words, file);
 	array_each (Entry, entry, target->entries)
 		add_words(target->arena, words, entry->name);
+	array_each (Value, string, target->generator.hints->strings)
+		if (text_is_identifier(string->text) && words->len < MAX_CLUES)
+			list_add_text(words, arena_keep(target->arena, g_ascii_strdown(string->text, -1)));
 	return words;
 }
 
@@ -177,20 +180,54 @@ static void take_for(const Mutant *mutant, const GPtrArray *relevant, GPtrArray 
 		}
 }
 
+static bool all_covered(const GPtrArray *precedents, const GPtrArray *mutants)
+{
+	array_each (Mutant, mutant, mutants) {
+		bool is_covered = false;
+
+		array_each (Precedent, precedent, precedents)
+			is_covered |= covers(precedent, mutant);
+		if (!is_covered)
+			return false;
+	}
+	return true;
+}
+
+/* What tests call on one of the project's objects may suit another. */
+static void note_sequel(Target *target, const Script *script)
+{
+	const Step *step = &script->steps[script->main];
+
+	if (step->kind == STEP_ON_SUBJECT && step->value->kind == VALUE_CALL)
+		g_ptr_array_add(target->sequels, (void *)step->value);
+}
+
+/* Returns true if any of the file's scripts runs one of the mutants. */
+static bool search_test(Explorer *explorer, Target *target, const char *path,
+			const GPtrArray *mutants, GPtrArray *relevant)
+{
+	const GPtrArray *precedents = precedents_in(explorer, target, path);
+	guint before = relevant->len;
+
+	array_each (Precedent, precedent, precedents)
+		if (covers_any(precedent, mutants))
+			g_ptr_array_add(relevant, precedent);
+	if (relevant->len == before)
+		return false;
+	array_each (Precedent, precedent, precedents)
+		note_sequel(target, precedent->script);
+	return true;
+}
+
 void precedents_find(Explorer *explorer, Target *target, const GPtrArray *mutants, GPtrArray *found)
 {
 	const GPtrArray *tests = rank_tests(target);
 	g_autoptr(GPtrArray) relevant = g_ptr_array_new();
 
-	for (guint i = 0, useful = 0; i < MIN(tests->len, MAX_TESTS_TRIED) && useful < ENOUGH_TESTS; i++) {
-		const GPtrArray *precedents =
-			precedents_in(explorer, target, ((Candidate *)tests->pdata[i])->path);
-		guint before = relevant->len;
-
-		array_each (Precedent, precedent, precedents)
-			if (covers_any(precedent, mutants))
-				g_ptr_array_add(relevant, precedent);
-		useful += relevant->len > before;
+	for (guint i = 0, useful = 0; i < MIN(tests->len, MAX_TESTS_TRIED); i++) {
+		useful += search_test(explorer, target, ((Candidate *)tests->pdata[i])->path, mutants, relevant);
+		if (useful >= ENOUGH_TESTS && all_covered(relevant, mutants))
+			break;
 	}
 	g_ptr_array_sort(relevant, compare_precedents);
 	array_each (Mutant, mutant, mutants)

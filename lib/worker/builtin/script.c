@@ -58,7 +58,7 @@ const Script *script_generate(Target *target)
 	Script *script = script_copy(target, &(Script){ .entry = entry, .utc = target->prefers_utc });
 
 	script->flavour = generator->flavour = chance(generator, 50) ? pick_index(generator, FLAVOUR_COUNT) : 0;
-	script->random = pick_random(generator);
+	script->random = FIRST_RANDOM;
 	if (entry->receiver) {
 		Value *subject = generate_instance(generator, entry->receiver);
 
@@ -122,7 +122,7 @@ const Script *script_vary(Target *target, const Script *script, bool has_timers)
 	bool is_needed = at == script->main || script->steps[at].kind == STEP_MAKE;
 
 	generator->flavour = script->flavour;
-	if (chance(generator, 5))
+	if (target->draws_random && chance(generator, 30))
 		varied->random = pick_random(generator);
 	if (has_timers && chance(generator, 30))
 		add_wait(target, varied);
@@ -130,7 +130,7 @@ const Script *script_vary(Target *target, const Script *script, bool has_timers)
 		varied->steps[at].detached ^= true;
 	else if (!is_needed && chance(generator, 15))
 		insert_step(varied, at + 1, script->steps[at]);
-	else if (chance(generator, 25))
+	else if (chance(generator, script->entry->type ? 25 : 40))
 		add_step(target, varied, chance(generator, 55));
 	if (varied->count != script->count)
 		return varied;
@@ -266,6 +266,20 @@ GPtrArray *script_holdings(const Script *script)
 			hold(script->steps[i].value->items[k],
 			     script->steps[i].value->kind == VALUE_CALL, holdings);
 	return holdings;
+}
+
+char *script_key(const Script *script)
+{
+	g_autoptr(Arena) arena = arena_new();
+	g_autoptr(GPtrArray) holdings = script_holdings(script);
+	GString *key = g_string_new(NULL);
+
+	/* There are fewer holdings where one object is passed twice. */
+	g_string_printf(key, "%g %d %u", script->random, script->utc, holdings->len);
+	for (guint i = 0; i < script->count; i++)
+		g_string_append_printf(key, "\n%d%d%s", script->steps[i].kind, script->steps[i].detached,
+				       value_text(arena, script->steps[i].value, &(Rendering){ 0 }));
+	return g_string_free(key, false);
 }
 
 int script_cost(const Script *script)

@@ -72,4 +72,7 @@ GPtrArray *script_values(const Script *script);
  */
 GPtrArray *script_holdings(const Script *script);
 
+/* The same for scripts that do the same. The caller frees it. */
+char *script_key(const Script *script);
+
 int script_cost(const Script *script);

@@ -29,6 +29,7 @@ typedef struct {
 	GPtrArray *corpus; /* Tryout */
 	GPtrArray *waiting; /* Script: to be tried, the last first, before any are left to chance */
 	GPtrArray *lingering; /* Script: those that were unusable because they linger */
+	GHashTable *tried;    /* by script_key() */
 	bool has_kill, has_timers;
 } Progress;
 
@@ -166,6 +167,7 @@ static bool weigh(Progress *progress, const Tryout *tryout)
 	}
 	progress->has_kill = effects_hold_kill(search->target, progress->best);
 	progress->has_timers |= tryout_used(tryout, "timers") || tryout_used(tryout, "clock");
+	search->target->draws_random |= tryout_used(tryout, "random");
 	note_obstacle(search, tryout);
 	if (json_true(tryout->seen, "lingers") && !tryout->is_usable && progress->lingering->len < BATCH)
 		g_ptr_array_add(progress->lingering, (void *)tryout->script);
@@ -228,7 +230,21 @@ static void allow_lingering(const Progress *progress, GPtrArray *scripts)
 	if (progress->has_kill || target->may_linger || !progress->lingering->len)
 		return;
 	target->may_linger = true;
+	g_hash_table_remove_all(progress->tried);
 	g_ptr_array_extend(scripts, progress->lingering, NULL, NULL);
+}
+
+/* Chance comes up with the same script again and again. Returns how many were dropped. */
+static int drop_repeats(const Progress *progress, GPtrArray *scripts)
+{
+	guint count = scripts->len;
+
+	for (guint i = 0; i < scripts->len;)
+		if (g_hash_table_add(progress->tried, script_key(scripts->pdata[i])))
+			i++;
+		else
+			g_ptr_array_remove_index(scripts, i);
+	return (int)(count - scripts->len);
 }
 
 static void explore(Progress *progress, GPtrArray *scripts)
@@ -250,8 +266,12 @@ static void explore(Progress *progress, GPtrArray *scripts)
 		has_borrowed |= borrows;
 		while ((target->entries->len || progress->corpus->len) && scripts->len < (spent ? BATCH : FIRST_BATCH))
 			g_ptr_array_add(scripts, (void *)next_script(progress, alive));
-		idle = run_batch(progress, scripts, alive, idle, borrows || !spent);
+		bool is_first = borrows || !spent;
+
 		spent += (int)scripts->len;
+		idle += drop_repeats(progress, scripts);
+		if (scripts->len || (!target->entries->len && !progress->corpus->len))
+			idle = run_batch(progress, scripts, alive, idle, is_first);
 		search->spent += (int)scripts->len;
 		g_ptr_array_set_size(scripts, 0);
 	}
@@ -275,6 +295,7 @@ void search_run(Search *search, const GPtrArray *seeds)
 	g_autofree bool *covered = g_new0(bool, count + 1), *reached = g_new0(bool, count + 1);
 	g_autoptr(GPtrArray) corpus = g_ptr_array_new_with_free_func((GDestroyNotify)tryout_free);
 	g_autoptr(GPtrArray) scripts = g_ptr_array_copy((GPtrArray *)seeds, NULL, NULL);
+	g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	Progress progress = {
 		.search = search,
 		.best = best,
@@ -283,6 +304,7 @@ void search_run(Search *search, const GPtrArray *seeds)
 		.corpus = corpus,
 		.waiting = arena_list(target->arena),
 		.lingering = arena_list(target->arena),
+		.tried = tried,
 		.has_kill = effects_hold_kill(target, best),
 	};
 

@@ -37,10 +37,12 @@ typedef struct {
 	GPtrArray *ambient;  /* Ambient */
 	GPtrArray *studied;  /* Declaration: the code whose branches guide the search */
 	GPtrArray *hidden;   /* the names of private members */
+	GPtrArray *sequels;  /* Value: calls of methods, as the project's tests make them */
 	GPtrArray *inner_functions; /* the keys under which it defines functions; "" for none */
 	bool is_asynchronous;
 	bool may_linger; /* a case may leave the module's variables so that it would not pass again */
 	bool runs_at_load; /* it, or a function that only a variable at the top calls */
+	bool draws_random; /* a script has been seen to */
 	bool uses_storage;
 	bool prefers_utc;
 	Generator generator;

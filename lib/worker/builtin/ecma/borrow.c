@@ -6,7 +6,7 @@
 #include "toolchain/modules.h"
 
 enum {
-	MAX_SCRIPTS = 150,
+	MAX_SCRIPTS = 300,
 	MAX_OF_A_FORM = 3,
 	MAX_COST = 420,
 	MAX_HISTORY = 4,

@@ -31,6 +31,17 @@ const Imported *module_imported(const Module *module, const char *local)
 	return NULL;
 }
 
+/* "Mini" for "../mini/index.js". */
+static char *place_of(const char *specifier)
+{
+	g_autoptr(GRegex) last = g_regex_new("([A-Za-z][A-Za-z0-9]*)(?:/index)?(?:\\.[cm]?[jt]sx?)?$", 0, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+	char *word = g_regex_match(last, specifier, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("Other");
+
+	*word = g_ascii_toupper(*word);
+	return word;
+}
+
 static const char *add_import(Module *module, Imported wanted)
 {
 	Imported *imported = arena_alloc(module->arena, sizeof *imported);
@@ -42,6 +53,9 @@ static const char *add_import(Module *module, Imported wanted)
 
 	imported->local = name_is_reserved(wish) && !is_free ? arena_printf(module->arena, "%sExport", wish)
 						 : arena_text(module->arena, wish);
+	if (module_imported(module, imported->local))
+		imported->local = arena_printf(module->arena, "%s%s", wish,
+					       (char *)arena_keep(module->arena, place_of(wanted.specifier)));
 	for (int n = 2; module_imported(module, imported->local); n++)
 		imported->local = arena_printf(module->arena, "%s%d", wish, n);
 	g_ptr_array_add(module->imported, imported);

@@ -239,6 +239,7 @@ Target *target_new(Module *module, guint index)
 		.ambient = arena_list(arena),
 		.studied = arena_list(arena),
 		.hidden = arena_list(arena),
+		.sequels = arena_list(arena),
 		.inner_functions = arena_list(arena),
 	};
 	array_each (Mutant, mutant, assignment->subject->mutants)
