@@ -14,7 +14,7 @@ const { World } = require("./explorer-world.cjs");
  * @typedef {import("./explorer-run.cjs").Ending} Ending
  * @typedef {import("./explorer-snapshot.cjs").Shot} Shot
  * @typedef {import("./explorer-snapshot.cjs").Lens} Lens
- * @typedef {{steps: Step[], random: number, now: string, utc: boolean}} Script
+ * @typedef {{steps: Step[], answers: string[], random: number, now: string, utc: boolean}} Script
  * @typedef {{of: string, index: number, shot: Shot, manner?: string, error?: object, changed?: boolean}} View
  *
  * @typedef {object} Host What only the test file can reach.
@@ -106,7 +106,10 @@ class Explorer {
     this.control.trace.throws.length = 0;
     if (!this.keepsState) this.state.restore();
     world.reset(Date.parse(script.now), script.random);
-    for (const index of this.ambient) holdings.spy(-1 - index, () => {});
+    for (const index of this.ambient) {
+      const answer = script.answers[index];
+      holdings.spy(-1 - index, answer ? () => this.scopes.evaluate(answer)() : () => {});
+    }
     for (const [index, step] of script.steps.slice(0, original?.length).entries()) {
       const evaluate = () => steps[index](hold, held.$subject, held.$result);
       const taken = take(stage, step, evaluate, original?.[index].manner);
@@ -244,8 +247,10 @@ class Explorer {
     this.ambient.clear();
     for (const [index, { owner, member }] of this.request.ambient.entries()) {
       /** @param {unknown[]} args */
-      const record = (...args) => void this.holdings.calls.get(-1 - index)?.push(args);
-      const object = this.scopes.original[owner] ?? Reflect.get(globalThis, owner);
+      const record = (...args) => /** @type {any} */ (this.holdings.values.get(-1 - index))?.(...args);
+      const [root, ...path] = owner.split(".");
+      const named = this.scopes.original[root] ?? Reflect.get(globalThis, root);
+      const object = path.length ? named?.[path[0]] : named;
       if (this.world.replace(object, member, record)) this.ambient.add(index);
     }
     for (const script of scripts) {

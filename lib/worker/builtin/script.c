@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "inputs/scalars.h"
 #include "inputs/vary.h"
+#include "worker/builtin/ambient.h"
 #include "worker/builtin/steps.h"
 
 enum {
@@ -59,6 +60,7 @@ const Script *script_generate(Target *target)
 
 	script->flavour = generator->flavour = chance(generator, 50) ? pick_index(generator, FLAVOUR_COUNT) : 0;
 	script->random = FIRST_RANDOM;
+	script->response = ambient_response(target);
 	if (entry->receiver) {
 		Value *subject = generate_instance(generator, entry->receiver);
 
@@ -122,6 +124,10 @@ const Script *script_vary(Target *target, const Script *script, bool has_timers)
 	bool is_needed = at == script->main || script->steps[at].kind == STEP_MAKE;
 
 	generator->flavour = script->flavour;
+	if (script->response && chance(generator, 35)) {
+		varied->response = ambient_response(target);
+		return varied;
+	}
 	if (target->draws_random && chance(generator, 30))
 		varied->random = pick_random(generator);
 	if (has_timers && chance(generator, 30))
@@ -276,6 +282,8 @@ char *script_key(const Script *script)
 
 	/* There are fewer holdings where one object is passed twice. */
 	g_string_printf(key, "%g %d %u", script->random, script->utc, holdings->len);
+	if (script->response)
+		g_string_append(key, value_text(arena, script->response, &(Rendering){ 0 }));
 	for (guint i = 0; i < script->count; i++)
 		g_string_append_printf(key, "\n%d%d%s", script->steps[i].kind, script->steps[i].detached,
 				       value_text(arena, script->steps[i].value, &(Rendering){ 0 }));
@@ -284,7 +292,7 @@ char *script_key(const Script *script)
 
 int script_cost(const Script *script)
 {
-	int cost = 0;
+	int cost = script->response ? value_cost(script->response) : 0;
 
 	for (guint i = 0; i < script->count; i++)
 		cost += STEP_COST + value_cost(script->steps[i].value);

@@ -50,6 +50,14 @@ static GPtrArray *alive_mutants(const Progress *progress)
 	return alive;
 }
 
+static bool covers_any(const Tryout *tryout, const GPtrArray *mutants)
+{
+	array_each (Mutant, mutant, mutants)
+		if (tryout_covers(tryout, mutant))
+			return true;
+	return false;
+}
+
 /* One that runs the code of a mutant that is still alive, if there is any. */
 static const Tryout *pick_parent(const Progress *progress, const GPtrArray *alive)
 {
@@ -60,6 +68,10 @@ static const Tryout *pick_parent(const Progress *progress, const GPtrArray *aliv
 	array_each (Tryout, tryout, progress->corpus)
 		if (tryout_covers(tryout, aim))
 			g_ptr_array_add(near, tryout);
+	if (!near->len)
+		array_each (Tryout, tryout, progress->corpus)
+			if (covers_any(tryout, progress->search->target->mutants))
+				g_ptr_array_add(near, tryout);
 	const GPtrArray *parents = near->len ? near : progress->corpus;
 
 	/* The later that one was kept, the deeper it has got. */

@@ -21,7 +21,7 @@ typedef struct {
 	bool is_direct;   /* it is the target */
 } Entry;
 
-/* A method that the target calls for its effect, such as console.warn. Tests stand in for it. */
+/* A method of its surroundings that the target calls, such as console.warn. Tests stand in for it. */
 typedef struct {
 	const char *owner, *member;
 } Ambient;

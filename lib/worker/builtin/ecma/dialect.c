@@ -11,7 +11,7 @@
 	.rejects = "await expect(%1).rejects.toThrow(%2)",                                         \
 	.called_times = "expect(%1).toHaveBeenCalledTimes(%2)", .calls = "%1.mock.calls",          \
 	.spy = TOOLS ".fn(%1)",                                                                    \
-	.silence = TOOLS ".spyOn(%1, %2).mockImplementation(() => undefined)",                     \
+	.answer = TOOLS ".spyOn(%1, %2).mockImplementation(%3)",                     \
 	.fix_random = TOOLS ".spyOn(Math, \"random\").mockReturnValue(%1)",                        \
 	.fix_timers = TOOLS ".useFakeTimers()", .fix_clock = TOOLS ".useFakeTimers({ now: %1 })",  \
 	.wait = TOOLS ".advanceTimersByTime(%1)",                                                  \
@@ -59,7 +59,7 @@ static const Dialect node = {
 	.calls = "%1.mock.calls.map((call) => call.arguments)",
 	.spy = "mock.fn(%1)",
 	.stand_in = "mock.method(%1, %2, () => undefined)",
-	.silence = "mock.method(%1, %2, () => undefined)",
+	.answer = "mock.method(%1, %2, %3)",
 	.fix_random = "mock.method(Math, \"random\", () => %1)",
 	.fix_timers = "mock.timers.enable()",
 	.fix_clock = "mock.timers.enable({ now: %1 })",

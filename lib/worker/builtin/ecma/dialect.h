@@ -18,7 +18,7 @@ typedef struct {
 	const char *matches; /* part of an object; NULL if the framework has no such thing */
 	const char *throws, *rejects;
 	const char *not_called, *called_times, *called_with, *calls; /* called_with may be NULL */
-	const char *spy, *stand_in, *silence, *fix_random;
+	const char *spy, *stand_in, *answer, *fix_random;
 	const char *fix_timers, *fix_clock, *wait, *wait_async, *run_timers;
 	const char *restore_timers, *restore_mocks, *clear_mocks;
 } Dialect;

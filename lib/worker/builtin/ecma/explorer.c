@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "syntax/node.h"
 #include "toolchain/modules.h"
+#include "worker/builtin/ambient.h"
 #include "worker/builtin/ecma/dialect.h"
 #include "worker/builtin/ecma/probes.h"
 
@@ -29,7 +30,7 @@ struct Explorer {
 	Session *exact; /* ours, if the assignment's would not do */
 	GPtrArray *files;
 	bool has_worker, in_round, is_plain;
-	bool is_soiled; /* borrowed scripts may have changed settings that modules keep */
+	bool is_soiled; /* borrowed scripts may have changed settings, even global ones */
 	bool guards_imports; /* the loops of the files that the module imports tick too */
 	GPtrArray *bound;    /* the Imported names that this round knows */
 	cJSON *loaded;       /* what the round said when it began */
@@ -163,7 +164,6 @@ static bool begin_round(Explorer *explorer, Round round, GError **error)
 	round.timeout_ms = ROUND_TIMEOUT_MS;
 	explorer->has_worker = explorer->in_round = true;
 	explorer->is_plain = !round.zone && !round.days_on;
-	explorer->is_soiled = false;
 	g_ptr_array_set_size(explorer->bound, 0);
 	session_begin_round(explorer->session, &round);
 	g_autoptr(cJSON) begun = receive(explorer, LOAD_CPU_LIMIT_MS, error);
@@ -182,7 +182,7 @@ static void end_worker(Explorer *explorer)
 	end_round(explorer);
 	if (explorer->has_worker)
 		cJSON_Delete(session_end_worker(explorer->session));
-	explorer->has_worker = false;
+	explorer->has_worker = explorer->is_soiled = false;
 }
 
 /* What scripts did to a worker's globals may keep the module from loading there again. */
@@ -297,7 +297,7 @@ static const char *held_text(const Value *value, const void *data)
 		       : NULL;
 }
 
-static void write_script(cJSON *json, const Script *script)
+static void write_script(cJSON *json, const Target *target, const Script *script)
 {
 	g_autoptr(Arena) arena = arena_new();
 	g_autoptr(GPtrArray) holdings = script_holdings(script);
@@ -323,6 +323,13 @@ static void write_script(cJSON *json, const Script *script)
 		if (step->kind == STEP_MAKE || i == script->main)
 			json_set_str(item, "binds", step->kind == STEP_MAKE ? "$subject" : "$result");
 	}
+	cJSON *answers = json_set(json, "answers", cJSON_CreateArray());
+
+	array_each (Ambient, ambient, target->ambient) {
+		const char *answer = ambient_answer(arena, ambient, script);
+
+		json_append_str(answers, answer ? answer : "");
+	}
 	json_set_number(json, "random", script->random);
 	json_set_str(json, "now", script->utc ? FIXED_TIME "Z" : FIXED_TIME);
 	json_set_bool(json, "utc", script->utc);
@@ -344,7 +351,7 @@ static cJSON *examination(const Explorer *explorer, const Target *target, const 
 	cJSON *list = json_set(request, "scripts", cJSON_CreateArray());
 
 	array_each (Script, script, scripts)
-		write_script(json_append_object(list), script);
+		write_script(json_append_object(list), target, script);
 	list = json_set(request, "mutants", cJSON_CreateArray());
 	array_each (Mutant, mutant, mutants)
 		cJSON_AddItemToArray(list, cJSON_CreateNumber(mutant->id));
@@ -410,7 +417,7 @@ cJSON *explorer_examine(Explorer *explorer, const Target *target, const GPtrArra
 			const GPtrArray *mutants)
 {
 	if (explorer->is_soiled)
-		end_round(explorer);
+		end_worker(explorer);
 	while (is_ready_for(explorer, target)) {
 		cJSON *request = examination(explorer, target, scripts, mutants);
 		int limit = ANSWER_CPU_LIMIT_MS * (1 + (explorer->stalls > 0) + json_count(request, "reload"));

@@ -170,7 +170,8 @@ static Step further_step(Target *target, const Script *script, bool is_after)
 	Type *ignored;
 
 	if (!entry->type)
-		return (Step){ STEP_ON_RESULT, is_after ? pick(generator, target->sequels) : NULL, false };
+		return (Step){ entry->receiver && chance(generator, 70) ? STEP_ON_SUBJECT : STEP_ON_RESULT,
+			       is_after ? pick(generator, target->sequels) : NULL, false };
 	if (on_result)
 		return (Step){ STEP_ON_RESULT, on_result,
 			       script->steps[script->main].detached || chance(generator, 15) };

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "syntax/node.h"
 #include "toolchain/modules.h"
+#include "worker/builtin/ambient.h"
 
 enum {
 	MAX_CALLEES = 14,
@@ -10,53 +11,7 @@ enum {
 	MAX_CALLERS_STUDIED = 6,
 	MAX_TESTS_READ = 4,
 	MAX_TESTS_SCANNED = 8,
-	MAX_AMBIENT = 6,
 };
-
-/* What a test calls the object whose methods it may stand in for: the console, or a package. */
-static const char *ambient_owner(Target *target, const char *name)
-{
-	Module *module = target->module;
-	Source *source = module->outline->source;
-	const Import *import = NULL;
-	const Binding *binding = source_binding(source, name, &import);
-
-	if (!binding)
-		return text_is(name, "console") ? "console" : NULL;
-	g_autofree char *file = project_resolve(module->project, source->path, import->specifier);
-	bool is_logger = g_regex_match_simple("^log(ger)?$", name, G_REGEX_CASELESS, 0);
-
-	if (file)
-		return is_logger ? module_import(module, file, binding->imported) : NULL;
-	if (import->specifier[0] == '.' || strstr(import->specifier, "assert"))
-		return NULL;
-	return module_import_package(module, import->specifier, binding->imported, name);
-}
-
-/* An expression whose value nobody uses. */
-static void note_effect(Target *target, TSNode node)
-{
-	const Source *source = target->function->source;
-	TSNode callee = node_field(node, "function");
-
-	if (node_in(node, STRINGS("await_expression", "parenthesized_expression")))
-		note_effect(target, node_child(node, 0));
-	if (node_is(node, "ternary_expression")) {
-		note_effect(target, node_field(node, "consequence"));
-		note_effect(target, node_field(node, "alternative"));
-	}
-	if (!node_is(callee, "member_expression") || !node_is(node_field(callee, "object"), "identifier"))
-		return;
-	Ambient *ambient = arena_alloc(target->arena, sizeof *ambient);
-
-	ambient->owner = ambient_owner(target, arena_keep(target->arena, node_text(source, node_field(callee, "object"))));
-	ambient->member = arena_keep(target->arena, node_text(source, node_field(callee, "property")));
-	array_each (Ambient, known, target->ambient)
-		if (text_is(known->owner, ambient->owner) && text_is(known->member, ambient->member))
-			return;
-	if (ambient->owner && target->ambient->len < MAX_AMBIENT)
-		g_ptr_array_add(target->ambient, ambient);
-}
 
 /* "next" for `{ next() {} }` and `{ next: () => {} }`, and for a function that has that name. */
 static const char *key_of_function(const Target *target, TSNode node)
@@ -74,8 +29,7 @@ static bool note_habits(TSNode node, void *data)
 {
 	Target *target = data;
 
-	if (node_is(node, "expression_statement"))
-		note_effect(target, node_child(node, 0));
+	ambient_note(target, node);
 	target->is_asynchronous |= node_is(node, "await_expression");
 	if (node_is_function(node) && !ts_node_eq(node, target->function->node))
 		list_add_text(target->inner_functions, key_of_function(target, node));
