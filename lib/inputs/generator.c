@@ -82,6 +82,17 @@ bool generate_argument(Generator *generator, Value *call)
 	return true;
 }
 
+/* Now and then the very object that went before, which is what identity checks turn on. */
+static const Value *maybe_again(Generator *generator, const Value *call, const Value *argument)
+{
+	const Value *before = call->count ? call->items[call->count - 1] : NULL;
+	bool is_alike = before && before->kind == argument->kind && before->kind >= VALUE_ARRAY &&
+			before->optional == argument->optional && before->shape && argument->shape &&
+			!g_strcmp0(before->shape->name, argument->shape->name);
+
+	return is_alike && chance(generator, 8) && value_fit(generator->arena, before, argument->type) ? before : argument;
+}
+
 Value *generate_call(Generator *generator, const char *callee, const char *name,
 		     const Signature *signature)
 {
@@ -105,7 +116,7 @@ Value *generate_call(Generator *generator, const char *callee, const char *name,
 			argument = generate_field(generator, &place);
 		argument->name = place.name;
 		argument->optional = place.optional;
-		value_append(generator->arena, call, argument);
+		value_append(generator->arena, call, maybe_again(generator, call, argument));
 	}
 	return call;
 }
@@ -273,6 +284,14 @@ static Value *generate_object(Generator *generator, Type *type, const char *name
 	return value;
 }
 
+static Value *generate_parameter(Generator *generator, Type *type, const char *name)
+{
+	const Value *compared = chance(generator, 20) ? hinted_value(generator, name, VALUE_ATOM) : NULL;
+
+	return compared ? value_copy(generator->arena, compared)
+			: generate(generator, flavoured(generator, type), name);
+}
+
 static Value *impossible(Generator *generator, const char *text)
 {
 	Value *value = value_atom(generator->arena, text);
@@ -289,7 +308,7 @@ static Value *generate_shape(Generator *generator, Type *type, const char *name)
 	case TYPE_UNKNOWN:
 		return generate_untyped(generator, name);
 	case TYPE_PARAMETER:
-		return generate(generator, flavoured(generator, type), name);
+		return generate_parameter(generator, type, name);
 	case TYPE_NEVER:
 		return chance(generator, 40) ? impossible(generator, "{ a: \"b\" }")
 					     : impossible(generator, "\"a\"");

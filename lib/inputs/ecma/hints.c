@@ -125,6 +125,9 @@ static void note_compared(const Scan *scan, TSNode subject, TSNode other)
 
 static void note_member(const Scan *scan, TSNode owner, const char *name)
 {
+	/* Such a check matters only for a key that every object inherits. */
+	if (text_in(name, STRINGS("hasOwnProperty", "hasOwn")))
+		add_value(scan->hints->strings, value_string(scan->hints->arena, "toString"));
 	list_add_text(scan->hints->keys, name);
 	list_add_text(use_of(scan, owner)->members, name);
 }

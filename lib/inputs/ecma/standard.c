@@ -81,6 +81,26 @@ static Value *observable(Generator *generator, Type *type, const char *name)
 				: generate(generator, argument_of(generator, type, 0), name));
 }
 
+/* Only a runner with a DOM has these, so a stub is tried too. NULL for any other type. */
+static Value *dom_value(Generator *generator, const char *kind)
+{
+	static const char *const tags[][2] = {
+		{ "Node", "div" },                 { "Element", "div" },
+		{ "HTMLElement", "div" },          { "HTMLDivElement", "div" },
+		{ "HTMLInputElement", "input" },   { "HTMLButtonElement", "button" },
+		{ "HTMLAnchorElement", "a" },      { "HTMLImageElement", "img" },
+		{ "HTMLFormElement", "form" },
+	};
+
+	if (chance(generator, 50))
+		return NULL;
+	for (size_t i = 0; i < G_N_ELEMENTS(tags); i++)
+		if (text_is(kind, tags[i][0]))
+			return value_atom(generator->arena,
+					  arena_printf(generator->arena, "document.createElement(\"%s\")", tags[i][1]));
+	return text_is(kind, "Document") ? value_atom(generator->arena, "document") : NULL;
+}
+
 Value *generate_standard(Generator *generator, Type *type, const char *name)
 {
 	Arena *arena = generator->arena;
@@ -131,7 +151,7 @@ Value *generate_standard(Generator *generator, Type *type, const char *name)
 				  "IterableIterator", "Generator", "AsyncIterable", "AsyncIterator",
 				  "AsyncIterableIterator", "AsyncGenerator")))
 		return sequence(generator, type, name);
-	return NULL;
+	return dom_value(generator, kind);
 }
 
 Type *flavoured(Generator *generator, Type *type)
@@ -315,7 +335,10 @@ Value *generate_untyped(Generator *generator, const char *name)
 {
 	const Use *use = hints_use(generator->hints, name);
 	const char *kind = use && !chance(generator, 15) ? likely_kind(generator, use, false) : NULL;
+	const Value *compared = chance(generator, 15) ? hinted_value(generator, name, VALUE_ATOM) : NULL;
 
+	if (compared)
+		return value_copy(generator->arena, compared);
 	if (!kind && g_regex_match_simple("^(e|err|error|exception|reason|cause)s?$", name, 0, 0) &&
 	    !chance(generator, 40))
 		kind = "Error";
@@ -325,4 +348,12 @@ Value *generate_untyped(Generator *generator, const char *name)
 		kind = pick_text(generator, STRINGS("string", "number", "string", "number", "object",
 						    "object", "Array", "boolean", "null", "undefined"));
 	return generate(generator, type_of_kind(generator, kind, use, false), name);
+}
+
+Value *generate_data(Generator *generator, const char *name)
+{
+	const Use *use = hints_use(generator->hints, name);
+	bool is_list = use && (use->iterated || uses_any(use, LIST_MEMBERS));
+
+	return generate(generator, type_of_kind(generator, is_list ? "Array" : "object", use, false), name);
 }

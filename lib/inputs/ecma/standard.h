@@ -14,3 +14,6 @@ Value *generate_untyped(Generator *generator, const char *name);
 
 /* What a type parameter stands for at present; any other type is given back. */
 Type *flavoured(Generator *generator, Type *type);
+
+/* The same, but always a list or an object, as JSON from outside is. */
+Value *generate_data(Generator *generator, const char *name);

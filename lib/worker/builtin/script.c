@@ -182,6 +182,16 @@ void script_simplify(Target *target, const Script *script, GPtrArray *simpler)
 		g_ptr_array_add(simpler, shorter);
 	}
 	edit_each_step(target, script, value_simplify, simpler);
+	g_autoptr(GPtrArray) responses = g_ptr_array_new();
+
+	if (script->response)
+		value_simplify(&target->generator, script->response, responses);
+	array_each (Value, response, responses) {
+		Script *plainer = script_copy(target, script);
+
+		plainer->response = response;
+		g_ptr_array_add(simpler, plainer);
+	}
 }
 
 void script_step_numbers(Target *target, const Script *script, GPtrArray *neighbours)

@@ -110,6 +110,13 @@ static void add_waits(const Target *target, const Tryout *tryout, GPtrArray *scr
 			g_ptr_array_add(scripts, (void *)script_waiting(target, tryout->script, due->valuedouble - early));
 }
 
+static bool leaves_timer(const Tryout *tryout)
+{
+	const Script *script = tryout->script;
+
+	return json_count(tryout->seen, "due") && script->steps[script->count - 1].kind != STEP_WAIT;
+}
+
 static const Script *next_script(const Progress *progress, const GPtrArray *alive)
 {
 	Target *target = progress->search->target;
@@ -213,6 +220,8 @@ static int run_batch(Progress *progress, const GPtrArray *scripts, const GPtrArr
 		/* One that is no news may be the plainer way to say the same. */
 		if (!is_news && is_first && has_any_effect(tryout, search->target->mutants->len))
 			g_ptr_array_add(search->promising, (void *)tryout->script);
+		if (!is_news && leaves_timer(tryout) && covers_any(tryout, alive) && chance(&search->target->generator, 25))
+			add_waits(search->target, tryout, progress->waiting);
 		if (is_news || json_true(tryout->seen, "branches") || (is_first && !tryout->script->entry->type)) {
 			add_waits(search->target, tryout, progress->waiting);
 			add_solutions(search->target, tryout, false, MAX_SOLUTIONS, progress->waiting);

@@ -1,6 +1,7 @@
 #include "worker/builtin/ambient.h"
 
 #include "base/text.h"
+#include "inputs/ecma/standard.h"
 #include "inputs/scalars.h"
 #include "syntax/node.h"
 
@@ -112,24 +113,32 @@ static bool is_fetch(const Ambient *ambient)
 	return text_is(ambient->owner, "globalThis") && text_is(ambient->member, "fetch");
 }
 
+static Value *failed_response(Target *target)
+{
+	Generator *generator = &target->generator;
+	Arena *arena = target->arena;
+	const Value *status = hinted_value(generator, "status", VALUE_NUMBER);
+	Value *response = value_call(arena, "new Response", value_atom(arena, "null"));
+	Value *options = value_new(arena, VALUE_OBJECT);
+
+	value_put(arena, options, "status",
+		  value_atom(arena, status && chance(generator, 70) ? number_text(arena, status->number) : "500"));
+	value_append(arena, response, options);
+	return response;
+}
+
 static Value *response(Target *target)
 {
 	Generator *generator = &target->generator;
 	Arena *arena = target->arena;
-	const Value *body = value_string(arena, "hello");
-	const Value *status = hinted_value(generator, "status", VALUE_NUMBER);
 
-	if (list_has_text(generator->hints->keys, "json"))
-		body = value_call(arena, "JSON.stringify", generate(generator, type_new(arena, TYPE_UNKNOWN), "json"));
-	Value *made = value_call(arena, "new Response", body);
+	if (chance(generator, 35))
+		return failed_response(target);
+	if (!list_has_text(generator->hints->keys, "json"))
+		return value_call(arena, "new Response", value_string(arena, "hello"));
+	Value *body = generate_data(generator, "json");
 
-	if (chance(generator, 35)) {
-		Value *options = value_new(arena, VALUE_OBJECT);
-
-		value_put(arena, options, "status", status && chance(generator, 70) ? status : value_number(arena, 500));
-		value_append(arena, made, options);
-	}
-	return made;
+	return value_call(arena, "new Response", value_call(arena, "JSON.stringify", body));
 }
 
 const Value *ambient_response(Target *target)

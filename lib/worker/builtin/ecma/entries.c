@@ -7,6 +7,8 @@ enum {
 	MAX_SIBLINGS = 8,
 };
 
+static const char *const stores[] = { "localStorage", "sessionStorage", NULL };
+
 static void add_entry(Target *target, GPtrArray *entries, Entry wanted)
 {
 	Entry *entry = arena_alloc(target->arena, sizeof *entry);
@@ -143,6 +145,20 @@ static void add_sibling(Target *target, const Function *function)
 		add_function(target, target->siblings, function);
 }
 
+static bool mentions_word(const Declaration *declaration, const char *word)
+{
+	return list_has_text(declaration->names, word) || list_has_text(declaration->members, word);
+}
+
+static bool shares_storage(const Target *target, const Declaration *other)
+{
+	array_each (Declaration, own, target->studied)
+		for (const char *const *store = stores; *store; store++)
+			if (mentions_word(own, *store) && mentions_word(other, *store))
+				return true;
+	return false;
+}
+
 static void find_siblings(Target *target)
 {
 	const Outline *outline = target->module->outline;
@@ -155,9 +171,9 @@ static void find_siblings(Target *target)
 		array_each (Declaration, user, users)
 			add_sibling(target, user->function);
 	}
-	array_each (Function, other, source_functions(outline->source))
-		if (target->uses_storage)
-			add_sibling(target, other);
+	array_each (Declaration, other, outline->declarations)
+		if (target->uses_storage && shares_storage(target, other))
+			add_sibling(target, other->function);
 }
 
 void target_find_entries(Target *target)

@@ -187,12 +187,13 @@ static Step further_step(Target *target, const Script *script, bool is_after)
 static const Value *share_arguments(Target *target, const Script *script, const Value *call)
 {
 	Value *copy = call && call->kind == VALUE_CALL ? value_copy(target->arena, call) : NULL;
-	const Value *main = script->steps[script->main].value;
+	guint from = script->steps[script->main].value->count ? script->main : pick_index(&target->generator, script->count);
+	const Value *main = script->steps[from].value;
 
 	for (guint i = 0; copy && i < copy->count; i++) {
 		const Value *own = copy->items[i], *other = value_item(main, own->name);
 
-		if (!other && i == 0 && main->count)
+		if (!other && i == 0 && main->count && main->kind == VALUE_CALL)
 			other = main->items[0];
 		bool fits = other && own->type &&
 			    (text_is(other->name, own->name) || value_fit(target->arena, other, own->type));
