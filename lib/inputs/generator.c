@@ -19,7 +19,8 @@ bool chance(Generator *generator, int percent)
 
 guint pick_index(Generator *generator, guint count)
 {
-	return generator->plain || !count ? 0 : (guint)g_rand_int_range(generator->rand, 0, (int)count);
+	return generator->plain || !count ? 0
+					  : (guint)g_rand_int_range(generator->rand, 0, (int)count);
 }
 
 void *pick(Generator *generator, const GPtrArray *list)
@@ -87,10 +88,13 @@ static const Value *maybe_again(Generator *generator, const Value *call, const V
 {
 	const Value *before = call->count ? call->items[call->count - 1] : NULL;
 	bool is_alike = before && before->kind == argument->kind && before->kind >= VALUE_ARRAY &&
-			before->optional == argument->optional && before->shape && argument->shape &&
-			!g_strcmp0(before->shape->name, argument->shape->name);
+			before->optional == argument->optional && before->shape &&
+			argument->shape && !g_strcmp0(before->shape->name, argument->shape->name);
 
-	return is_alike && chance(generator, 8) && value_fit(generator->arena, before, argument->type) ? before : argument;
+	return is_alike && chance(generator, 8) &&
+			       value_fit(generator->arena, before, argument->type)
+		       ? before
+		       : argument;
 }
 
 Value *generate_call(Generator *generator, const char *callee, const char *name,
@@ -108,7 +112,8 @@ Value *generate_call(Generator *generator, const char *callee, const char *name,
 		const Value *shown = is_shown ? example->items[call->count] : NULL;
 		Value *argument = shown ? value_fit(generator->arena, shown, place.type) : NULL;
 		bool is_wanted = example ? is_shown
-					 : has_room(generator) && chance(generator, generator->depth ? 35 : 65);
+					 : has_room(generator) &&
+						   chance(generator, generator->depth ? 35 : 65);
 
 		if (place.optional && !is_wanted)
 			break;
@@ -125,8 +130,9 @@ static Value *proven_instance(Generator *generator, const Type *type)
 {
 	const Value *known = chance(generator, 50) ? pick(generator, generator->proven) : NULL;
 
-	return known && text_is(known->shape->name, type->name) ? value_copy(generator->arena, known)
-								: NULL;
+	return known && text_is(known->shape->name, type->name)
+		       ? value_copy(generator->arena, known)
+		       : NULL;
 }
 
 Value *generate_instance(Generator *generator, Type *type)
@@ -141,9 +147,9 @@ Value *generate_instance(Generator *generator, Type *type)
 		maker = makers->pdata[0];
 	generator->depth++;
 	if (!value)
-		value = maker->signature
-				? generate_call(generator, maker->callee, maker->name, maker->signature)
-				: value_atom(generator->arena, maker->callee);
+		value = maker->signature ? generate_call(generator, maker->callee, maker->name,
+							 maker->signature)
+					 : value_atom(generator->arena, maker->callee);
 	generator->depth--;
 	value->type = value->shape = type;
 	return value;
@@ -175,7 +181,8 @@ static Value *generate_list(Generator *generator, Type *type, const char *name)
 	static const guint lengths[] = { 1, 2, 2, 3, 0, 1, 3, 4 };
 	Value *list = value_new(generator->arena, VALUE_ARRAY);
 	bool is_tuple = type->kind == TYPE_TUPLE;
-	guint length = has_room(generator) ? lengths[pick_index(generator, G_N_ELEMENTS(lengths))] : 0;
+	guint length =
+		has_room(generator) ? lengths[pick_index(generator, G_N_ELEMENTS(lengths))] : 0;
 
 	if (is_tuple)
 		length = CLAMP(length, type->required, type->of->len);
@@ -202,7 +209,8 @@ static Value *generate_template(Generator *generator, Type *type, const char *na
 						      : "1");
 	}
 	arena_keep(generator->arena, text->str);
-	return value_atom(generator->arena, string_text(generator->arena, g_string_free(text, false)));
+	return value_atom(generator->arena,
+			  string_text(generator->arena, g_string_free(text, false)));
 }
 
 void generate_entry(Generator *generator, Value *object)
@@ -216,7 +224,8 @@ void generate_entry(Generator *generator, Value *object)
 		value_put(generator->arena, object, field->name, generate_field(generator, field));
 	} else if (!field || type->index) {
 		const Use *use = hints_use(generator->hints, object->name);
-		const char *read = use && chance(generator, 50) ? pick(generator, use->members) : NULL;
+		const char *read =
+			use && chance(generator, 50) ? pick(generator, use->members) : NULL;
 		Field entry = { read ? read : generate_key(generator),
 				type && type->index ? type->index
 						    : type_new(generator->arena, TYPE_UNKNOWN),
@@ -260,6 +269,16 @@ static Value *generate_record(Generator *generator, Type *type, const char *name
 	return object;
 }
 
+/* A stub shows how it was called, which the real thing does not. */
+static bool is_worth_stubbing(const Type *type)
+{
+	bool has_methods = !type->is_class;
+
+	array_each (Field, field, type->fields)
+		has_methods |= !field->hidden && (field->method || type_is_function(field->type));
+	return has_methods && !type->constructs->len;
+}
+
 static Value *generate_object(Generator *generator, Type *type, const char *name)
 {
 	Value *value = generate_standard(generator, type, name);
@@ -268,8 +287,7 @@ static Value *generate_object(Generator *generator, Type *type, const char *name
 		return value;
 	if (type->calls->len && !type->constructs->len)
 		return generate_function(generator, pick(generator, type->calls), name);
-	/* A stub shows how it was called, which the real thing does not. */
-	if (type_has_behaviour(type) && !chance(generator, type->constructs->len ? 0 : 25))
+	if (type_has_behaviour(type) && !chance(generator, is_worth_stubbing(type) ? 25 : 0))
 		value = generate_instance(generator, type);
 	if (value)
 		return value;
@@ -286,7 +304,8 @@ static Value *generate_object(Generator *generator, Type *type, const char *name
 
 static Value *generate_parameter(Generator *generator, Type *type, const char *name)
 {
-	const Value *compared = chance(generator, 20) ? hinted_value(generator, name, VALUE_ATOM) : NULL;
+	const Value *compared =
+		chance(generator, 20) ? hinted_value(generator, name, VALUE_ATOM) : NULL;
 
 	return compared ? value_copy(generator->arena, compared)
 			: generate(generator, flavoured(generator, type), name);
@@ -317,16 +336,18 @@ static Value *generate_shape(Generator *generator, Type *type, const char *name)
 	case TYPE_SYMBOL:
 		return value_atom(arena, "Symbol.iterator");
 	case TYPE_KEY:
-		return value_string(arena, generator->flavour == FLAVOUR_RECORD && !chance(generator, 30)
-						   ? "id"
-						   : generate_key(generator));
+		return value_string(arena,
+				    generator->flavour == FLAVOUR_RECORD && !chance(generator, 30)
+					    ? "id"
+					    : generate_key(generator));
 	case TYPE_STRING:
 		return generate_string(generator, name);
 	case TYPE_NUMBER:
 		return generate_number(generator, name);
 	case TYPE_BIGINT:
-		return value_call(arena, "BigInt",
-				  value_atom(arena, pick_text(generator, STRINGS("1", "2", "0", "-1", "5"))));
+		return value_call(
+			arena, "BigInt",
+			value_atom(arena, pick_text(generator, STRINGS("1", "2", "0", "-1", "5"))));
 	case TYPE_LITERAL:
 		return value_atom(arena, type->literal);
 	case TYPE_UNION:
@@ -350,7 +371,8 @@ Value *generate(Generator *generator, Type *type, const char *name)
 	generator->parts = generator->depth ? generator->parts + level : 0;
 	generator->depth += level;
 	bool is_too_large = generator->depth > MAX_DEPTH || generator->parts > MAX_PARTS;
-	Value *value = is_too_large ? impossible(generator, "{}") : generate_shape(generator, type, name);
+	Value *value =
+		is_too_large ? impossible(generator, "{}") : generate_shape(generator, type, name);
 
 	generator->depth -= level;
 	value->name = name;

@@ -6,9 +6,9 @@
 
 /* What the code does with whatever goes by one name: a parameter, a field, or their items. */
 typedef struct {
-	GPtrArray *values;  /* Value: what it is compared with, or defaults to */
-	GPtrArray *members; /* names that are read from it */
-	GPtrArray *kinds;   /* what it is tested to be: "string", "Date" */
+	GPtrArray *values;              /* Value: what it is compared with, or defaults to */
+	GPtrArray *members;             /* names that are read from it */
+	GPtrArray *kinds;               /* what it is tested to be: "string", "Date" */
 	bool called, counted, iterated; /* counted: used in arithmetic */
 } Use;
 
@@ -19,8 +19,8 @@ typedef struct {
 	GPtrArray *keys;              /* every name that is read from an object */
 	GPtrArray *borrowed;          /* Value: strings that the project's tests use */
 	GHashTable *uses;             /* Use, by name */
-	GHashTable *examples;         /* by the name called: lists of calls, see hints_add_calls() */
-	GHashTable *aliases;          /* the name that a local variable stands for */
+	GHashTable *examples; /* by the name called: lists of calls, see hints_add_calls() */
+	GHashTable *aliases;  /* the name that a local variable stands for */
 } Hints;
 
 Hints *hints_new(Arena *arena);

@@ -1,4 +1,5 @@
-/* Which declarations of a file mention which others. It goes by name alone, so it errs on the side of more. */
+/* Which declarations of a file mention which others. It goes by name alone, so it errs on the side
+ * of more. */
 #pragma once
 
 #include "inputs/arena.h"
@@ -18,8 +19,8 @@ typedef struct {
 	Arena *arena;
 	Source *source;
 	GPtrArray *declarations;
-	GHashTable *by_name;   /* lists of Declaration */
-	GHashTable *constants; /* lists of the TSNodes that variables are given, at any depth */
+	GHashTable *by_name;      /* lists of Declaration */
+	GHashTable *constants;    /* lists of the TSNodes that variables are given, at any depth */
 	GPtrArray *private_names; /* of the private and protected members of its classes */
 	GPtrArray *state; /* the Declarations of variables at the top that calls may change */
 } Outline;

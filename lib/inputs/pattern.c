@@ -94,8 +94,8 @@ static gunichar pick(Reader *reader, Range range)
 		return range.first;
 	if (g_rand_int_range(reader->rand, 0, 8) == 0)
 		return range.last;
-	return range.first + (gunichar)g_rand_int_range(
-				     reader->rand, 0, (int)MIN(range.last - range.first, 3) + 1);
+	return range.first + (gunichar)g_rand_int_range(reader->rand, 0,
+							(int)MIN(range.last - range.first, 3) + 1);
 }
 
 static gunichar first_outside(const GArray *ranges)
@@ -193,7 +193,8 @@ static void sample_sequence(Reader *reader, GString *out)
 		g_autoptr(GString) once = g_string_new(NULL);
 
 		sample_atom(reader, once);
-		for (int left = sample_repeats(reader); left && out->len < MAX_SAMPLE_BYTES; left--) {
+		for (int left = sample_repeats(reader); left && out->len < MAX_SAMPLE_BYTES;
+		     left--) {
 			g_string_append(out, once->str);
 			/* Reading a group again for each repeat would take exponential time. */
 			if (*again.at != '(') {

@@ -22,10 +22,13 @@ static const Custom string_customs[] = {
 	{ STRINGS("url", "uri", "href", "endpoint", "link", "origin"),
 	  STRINGS("https://example.test", "http://example.test/a?b=1#c", "/a/b") },
 	{ STRINGS("host", "hostname", "domain"), STRINGS("example.test") },
-	{ STRINGS("path", "file", "filename", "dir"), STRINGS("a/b.txt", "b.txt", "a/b/", "a.b.c") },
-	{ STRINGS("message", "msg", "text", "title", "description"), STRINGS("hello", "Hello world") },
+	{ STRINGS("path", "file", "filename", "dir"),
+	  STRINGS("a/b.txt", "b.txt", "a/b/", "a.b.c") },
+	{ STRINGS("message", "msg", "text", "title", "description"),
+	  STRINGS("hello", "Hello world") },
 	{ STRINGS("name"), STRINGS("ada", "Ada Lovelace") },
-	{ STRINGS("date", "day", "time"), STRINGS("2024-01-15", "2024-06-15T10:30:45Z", "10:30:45") },
+	{ STRINGS("date", "day", "time"),
+	  STRINGS("2024-01-15", "2024-06-15T10:30:45Z", "10:30:45") },
 	{ STRINGS("locale", "language", "lang"), STRINGS("en", "en-US") },
 	{ STRINGS("version"), STRINGS("1.2.3", "2.0.0") },
 	{ STRINGS("color", "colour", "hex"), STRINGS("#ff8000", "#abc") },
@@ -61,16 +64,21 @@ const Value *hinted_value(Generator *generator, const char *name, ValueKind kind
 
 Value *generate_number(Generator *generator, const char *name)
 {
-	static const double ordinary[] = { 1, 2, 3, 0, 5, 10, -1, 0.5, 4, 7, 100, 2.5, -3, 12, 1000 };
+	static const double ordinary[] = {
+		1, 2, 3, 0, 5, 10, -1, 0.5, 4, 7, 100, 2.5, -3, 12, 1000
+	};
 	static const double beside[] = { 0, 0, -1, 1 };
-	const char *custom = customary(generator, number_customs, G_N_ELEMENTS(number_customs), name);
-	const Value *hint = chance(generator, 45) ? hinted_value(generator, name, VALUE_NUMBER) : NULL;
+	const char *custom =
+		customary(generator, number_customs, G_N_ELEMENTS(number_customs), name);
+	const Value *hint =
+		chance(generator, 45) ? hinted_value(generator, name, VALUE_NUMBER) : NULL;
 	guint reach = chance(generator, 60) ? G_N_ELEMENTS(ordinary) : 4;
 
 	if (!hint && chance(generator, 20))
 		hint = pick(generator, generator->hints->numbers);
 	if (hint)
-		return value_number(generator->arena, hint->number + beside[pick_index(generator, 4)]);
+		return value_number(generator->arena,
+				    hint->number + beside[pick_index(generator, 4)]);
 	if (custom && !chance(generator, 40))
 		return value_number(generator->arena, g_ascii_strtod(custom, NULL));
 	return value_number(generator->arena, ordinary[pick_index(generator, reach)]);
@@ -95,7 +103,8 @@ static const char *sized_string(Generator *generator)
 		size = pick(generator, generator->hints->numbers);
 	if (!size || size->number < 2 || size->number > MAX_SIZED_STRING)
 		return NULL;
-	size_t length = (size_t)size->number + (chance(generator, 40) ? pick_index(generator, 3) : 1) - 1;
+	size_t length =
+		(size_t)size->number + (chance(generator, 40) ? pick_index(generator, 3) : 1) - 1;
 	char *text = arena_alloc(generator->arena, length + 1);
 	guint first = pick_index(generator, 3);
 
@@ -107,11 +116,12 @@ static const char *sized_string(Generator *generator)
 static const char *hinted_string(Generator *generator, const char *name)
 {
 	const Hints *hints = generator->hints;
-	const Value *hint = chance(generator, 55) ? hinted_value(generator, name, VALUE_STRING) : NULL;
+	const Value *hint =
+		chance(generator, 55) ? hinted_value(generator, name, VALUE_STRING) : NULL;
 
 	if (!hint && hints->patterns->len && chance(generator, 45))
-		return arena_keep(generator->arena,
-				  pattern_sample(pick(generator, hints->patterns), generator->rand));
+		return arena_keep(generator->arena, pattern_sample(pick(generator, hints->patterns),
+								   generator->rand));
 	if (!hint && chance(generator, 30))
 		hint = pick(generator, hints->strings);
 	if (!hint && chance(generator, 12))
@@ -124,14 +134,15 @@ static const char *hinted_string(Generator *generator, const char *name)
 Value *generate_string(Generator *generator, const char *name)
 {
 	Arena *arena = generator->arena;
-	const char *custom = customary(generator, string_customs, G_N_ELEMENTS(string_customs), name);
+	const char *custom =
+		customary(generator, string_customs, G_N_ELEMENTS(string_customs), name);
 	const char *text = hinted_string(generator, name);
 
 	if (text && g_str_has_suffix(text, "://") && chance(generator, 70))
 		text = arena_printf(arena, "%sexample.test", text);
 	else if (text && chance(generator, 25))
-		text = arena_printf(arena, "%s%s%s", pick_text(generator, STRINGS("", "", "a")), text,
-				    pick_text(generator, STRINGS("b", "b", "")));
+		text = arena_printf(arena, "%s%s%s", pick_text(generator, STRINGS("", "", "a")),
+				    text, pick_text(generator, STRINGS("b", "b", "")));
 	if (!text)
 		text = custom && !chance(generator, 35) ? custom : ordinary_string(generator);
 	return value_string(arena, text);
@@ -163,7 +174,8 @@ static void append_byte(Generator *generator, Value *bytes, double byte)
 static void append_mark(Generator *generator, Value *bytes)
 {
 	const GPtrArray *numbers = generator->hints->numbers;
-	const Value *word = chance(generator, 50) ? pick(generator, generator->hints->strings) : NULL;
+	const Value *word =
+		chance(generator, 50) ? pick(generator, generator->hints->strings) : NULL;
 
 	for (const char *at = word ? word->text : ""; *at; at++)
 		append_byte(generator, bytes, (guchar)*at);
@@ -185,14 +197,16 @@ Value *generate_bytes(Generator *generator)
 		if (chance(generator, 50))
 			append_mark(generator, bytes);
 		for (guint i = 0; i < filler; i++)
-			append_byte(generator, bytes, filler > 2 ? 0 : 1 + i + pick_index(generator, 3));
+			append_byte(generator, bytes,
+				    filler > 2 ? 0 : 1 + i + pick_index(generator, 3));
 	} while (chance(generator, 40));
 	return bytes;
 }
 
 const char *generate_key(Generator *generator)
 {
-	const Value *hint = chance(generator, 15) ? pick(generator, generator->hints->strings) : NULL;
+	const Value *hint =
+		chance(generator, 15) ? pick(generator, generator->hints->strings) : NULL;
 
 	if (hint && text_is_identifier(hint->text))
 		return hint->text;

@@ -33,7 +33,8 @@ static void offer_number(const Goal *goal, const Value *part, double number)
 		g_ptr_array_add(goal->solved, copy);
 }
 
-/* The side may be a piece of the part, as "a" of "a/b"; or the part a piece of it, as "a" of "#a". */
+/* The side may be a piece of the part, as "a" of "a/b"; or the part a piece of it, as "a" of "#a".
+ */
 static void solve_text(const Goal *goal, const Value *part)
 {
 	const char *have = goal->have->text, *want = goal->want->text;
@@ -42,8 +43,9 @@ static void solve_text(const Goal *goal, const Value *part)
 
 	/* The code may look for a beginning or an end, and go on to read the rest. */
 	if (text_is(part->text, have) && *have && *want && !g_ascii_isalnum(want[strlen(want) - 1]))
-		offer_text(goal, part, arena_printf(goal->arena, "%s%s", want,
-						    g_str_has_suffix(want, "://") ? "example.test" : have));
+		offer_text(goal, part,
+			   arena_printf(goal->arena, "%s%s", want,
+					g_str_has_suffix(want, "://") ? "example.test" : have));
 	if (text_is(part->text, have) && *have && *want && !g_ascii_isalnum(*want))
 		offer_text(goal, part, arena_printf(goal->arena, "%s%s", have, want));
 	if (piece && (*have || !*part->text)) {
@@ -51,12 +53,14 @@ static void solve_text(const Goal *goal, const Value *part)
 			   arena_printf(goal->arena, "%.*s%s%s", (int)(piece - part->text),
 					part->text, want, piece + strlen(have)));
 	} else if (within) {
-		size_t before = (size_t)(within - have), after = strlen(within + strlen(part->text));
+		size_t before = (size_t)(within - have),
+		       after = strlen(within + strlen(part->text));
 
 		if (strlen(want) >= before + after)
 			offer_text(goal, part,
 				   arena_printf(goal->arena, "%.*s",
-						(int)(strlen(want) - before - after), want + before));
+						(int)(strlen(want) - before - after),
+						want + before));
 	} else if (!g_ascii_strcasecmp(part->text, have)) {
 		offer_text(goal, part, want);
 	}

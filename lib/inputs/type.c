@@ -162,8 +162,9 @@ const GPtrArray *type_makers(Type *type)
 		if (!reference)
 			continue;
 		maker->name = arena_text(supply->arena, name);
-		maker->callee = arena_printf(supply->arena, "%s%s",
-					     json_true(item, "constructs") ? "new " : "", reference);
+		maker->callee =
+			arena_printf(supply->arena, "%s%s",
+				     json_true(item, "constructs") ? "new " : "", reference);
 		maker->exact = json_true(item, "exact");
 		if (json_get(item, "signature"))
 			maker->signature = read_signature(supply, json_get(item, "signature"));
@@ -189,7 +190,8 @@ Type *type_present(Type *type)
 {
 	if (type_read(type)->kind != TYPE_UNION)
 		return type;
-	return type->of->len == 1 || type_is_nullish(type->of->pdata[1]) ? type->of->pdata[0] : type;
+	return type->of->len == 1 || type_is_nullish(type->of->pdata[1]) ? type->of->pdata[0]
+									 : type;
 }
 
 Type *type_awaited(Type *type)

@@ -54,12 +54,13 @@ static const Value *spliced(Generator *generator, const Value *value, long start
 	Value *copy = value_copy(generator->arena, value);
 	const char *from = g_utf8_offset_to_pointer(value->text, start);
 
-	copy->text = arena_printf(generator->arena, "%.*s%s%s", (int)(from - value->text), value->text,
-				  inserted, g_utf8_offset_to_pointer(from, removed));
+	copy->text = arena_printf(generator->arena, "%.*s%s%s", (int)(from - value->text),
+				  value->text, inserted, g_utf8_offset_to_pointer(from, removed));
 	return copy;
 }
 
-static const Value *without_items(Generator *generator, const Value *value, guint first, guint count)
+static const Value *without_items(Generator *generator, const Value *value, guint first,
+				  guint count)
 {
 	Value *copy = value_copy(generator->arena, value);
 	const Field *field = value->kind == VALUE_OBJECT && value->shape
@@ -83,7 +84,8 @@ static const Value *vary_string(Generator *generator, const Value *value, const 
 {
 	long length = g_utf8_strlen(value->text, -1);
 	long at = pick_index(generator, (guint)length + 1);
-	const char *other = relative ? relative->text : generate_string(generator, value->name)->text;
+	const char *other =
+		relative ? relative->text : generate_string(generator, value->name)->text;
 
 	if (length > MAX_STRING_CHARS)
 		return spliced(generator, value, at, length - at, "");
@@ -97,19 +99,25 @@ static const Value *vary_string(Generator *generator, const Value *value, const 
 	case 3:
 		return spliced(generator, value, at, MIN(1, length - at), "");
 	default:
-		return spliced(generator, value, at, MIN(pick_index(generator, 2), length - at),
-			       pick_text(generator, STRINGS("a", "z", "A", "0", "1", "9", " ", "-", "!")));
+		return spliced(
+			generator, value, at, MIN(pick_index(generator, 2), length - at),
+			pick_text(generator, STRINGS("a", "z", "A", "0", "1", "9", " ", "-", "!")));
 	}
 }
 
 static const Value *vary_number(Generator *generator, const Value *value, const Value *relative)
 {
-	static const double seconds[] = { 1, -1, 3600, -3600, SECONDS_PER_DAY, -SECONDS_PER_DAY,
-					  31 * SECONDS_PER_DAY, 366 * SECONDS_PER_DAY };
+	static const double seconds[] = { 1,
+					  -1,
+					  3600,
+					  -3600,
+					  SECONDS_PER_DAY,
+					  -SECONDS_PER_DAY,
+					  31 * SECONDS_PER_DAY,
+					  366 * SECONDS_PER_DAY };
 	double number = value->number, other = relative ? relative->number : 2;
-	double choices[] = { number + 1,     number - 1,     -number,        number / 2,
-			     number * other, number + other, number - other, other + 1,
-			     other - 1,      number * 10 };
+	double choices[] = { number + 1,     number - 1,     -number,   number / 2, number * other,
+			     number + other, number - other, other + 1, other - 1,  number * 10 };
 
 	if (value->kind == VALUE_DATE)
 		return with_number(generator, value,
@@ -133,13 +141,15 @@ static const Value *vary_container(Generator *generator, const Value *value)
 	else if (value->kind == VALUE_ARRAY && item && item->optional && value->count < MAX_ITEMS)
 		value_append(generator->arena, copy,
 			     item->type && chance(generator, 60)
-				     ? in_place_of(generator, item, generate(generator, item->type, item->name))
+				     ? in_place_of(generator, item,
+						   generate(generator, item->type, item->name))
 				     : value_copy(generator->arena, item));
 	return copy;
 }
 
 /* Another value of the test that could stand where this one does. */
-static const Value *relative_of(Generator *generator, const Value *value, const GPtrArray *relatives)
+static const Value *relative_of(Generator *generator, const Value *value,
+				const GPtrArray *relatives)
 {
 	g_autoptr(GPtrArray) alike = g_ptr_array_new();
 	bool is_scalar = value->kind == VALUE_NUMBER || value->kind == VALUE_STRING ||
@@ -211,7 +221,8 @@ const Value *value_misuse(Generator *generator, const Value *call)
 		return call;
 	guint index = pick_index(generator, call->count);
 	const Value *old = call->items[index];
-	const Value *choices[] = { value_string(generator->arena, "a"), value_number(generator->arena, 1),
+	const Value *choices[] = { value_string(generator->arena, "a"),
+				   value_number(generator->arena, 1),
 				   value_atom(generator->arena, "null") };
 	const Value *chosen = choices[pick_index(generator, G_N_ELEMENTS(choices))];
 
@@ -273,7 +284,9 @@ static void simplify_string(Generator *generator, const Value *value, GPtrArray 
 		if (at + size < length && at > 0)
 			offer(simpler, value, spliced(generator, value, at, length - at, ""));
 		if (size > 1 && size < length)
-			offer(simpler, value, spliced(generator, value, at, size, g_ascii_isdigit(*token) ? "1" : "a"));
+			offer(simpler, value,
+			      spliced(generator, value, at, size,
+				      g_ascii_isdigit(*token) ? "1" : "a"));
 	}
 }
 
@@ -281,7 +294,9 @@ static void simplify_number(Generator *generator, const Value *value, GPtrArray 
 {
 	double number = value->number;
 	double unit = pow(10, floor(log10(fabs(number) + 1)));
-	double choices[] = { 1, 2, 3, 0, 5, 10, -1, 0.5, round(number), round(number / unit) * unit };
+	double choices[] = {
+		1, 2, 3, 0, 5, 10, -1, 0.5, round(number), round(number / unit) * unit
+	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
 		offer(simpler, value, with_number(generator, value, choices[i]));
@@ -292,7 +307,8 @@ static void simplify_number(Generator *generator, const Value *value, GPtrArray 
 
 static bool are_alike(const Value *a, const Value *b)
 {
-	return a->kind == b->kind && a->count == b->count && (a->kind == VALUE_ARRAY || a->kind == VALUE_OBJECT);
+	return a->kind == b->kind && a->count == b->count &&
+	       (a->kind == VALUE_ARRAY || a->kind == VALUE_OBJECT);
 }
 
 /* Where any value will do, one of its parts may do as well. */
@@ -317,7 +333,8 @@ static void simplify_alike(Generator *generator, const Value *a, const Value *b,
 		}
 		simplify_alike(generator, a->items[i], b->items[i], inner);
 		for (guint k = 0; k < inner->len; k++)
-			g_ptr_array_add(pairs, (void *)with_item(generator, k % 2 ? b : a, i, inner->pdata[k]));
+			g_ptr_array_add(pairs, (void *)with_item(generator, k % 2 ? b : a, i,
+								 inner->pdata[k]));
 	}
 }
 
@@ -327,7 +344,9 @@ static void simplify_first_two(Generator *generator, const Value *call, GPtrArra
 
 	simplify_alike(generator, call->items[0], call->items[1], pairs);
 	for (guint k = 0; k < pairs->len; k += 2)
-		offer(simpler, call, with_item(generator, with_item(generator, call, 0, pairs->pdata[k]), 1, pairs->pdata[k + 1]));
+		offer(simpler, call,
+		      with_item(generator, with_item(generator, call, 0, pairs->pdata[k]), 1,
+				pairs->pdata[k + 1]));
 }
 
 static void simplify_part(Generator *generator, const Value *value, GPtrArray *simpler)
@@ -342,7 +361,8 @@ static void simplify_part(Generator *generator, const Value *value, GPtrArray *s
 	if (plain)
 		offer(simpler, value, in_place_of(generator, value, plain));
 	if (value->kind == VALUE_ARRAY && value->count > 3 && value->items[0]->optional)
-		offer(simpler, value, without_items(generator, value, value->count / 2, value->count / 2));
+		offer(simpler, value,
+		      without_items(generator, value, value->count / 2, value->count / 2));
 	for (guint i = value->count; i-- > 0;) {
 		if (may_leave_out(value, i))
 			offer(simpler, value, without_items(generator, value, i, 1));

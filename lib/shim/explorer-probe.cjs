@@ -8,7 +8,8 @@ const MAX_NOTED = 200;
 const MAX_TEXT = 100;
 
 /** @param {unknown} side */
-const isSmall = (side) => (typeof side === "string" ? side.length <= MAX_TEXT : Number.isFinite(side));
+const isSmall = (side) =>
+  typeof side === "string" ? side.length <= MAX_TEXT : Number.isFinite(side);
 
 /** What a list, set or map holds, from which one member may stand for a side. @param {any} whole */
 function membersOf(whole) {

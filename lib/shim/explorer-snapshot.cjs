@@ -77,7 +77,8 @@ function builtinText(value, lens, depth) {
 function leafText(value, lens, depth) {
   if (typeof value === "string")
     return value.length > MAX_TEXT || value.includes(process.cwd()) ? undefined : quote(value);
-  if (typeof value === "bigint") return `BigInt(${Number.isSafeInteger(Number(value)) ? value : `"${value}"`})`;
+  if (typeof value === "bigint")
+    return `BigInt(${Number.isSafeInteger(Number(value)) ? value : `"${value}"`})`;
   if (typeof value === "function" || typeof value === "symbol") return lens.names.get(value);
   if (isObject(value)) return builtinText(value, lens, depth);
   return Object.is(value, -0) ? "-0" : String(value);
@@ -137,7 +138,9 @@ function compose(shot, value) {
   if (!isArray && shot.size !== children.length) return;
   if (children.some((child) => child.text === undefined)) return;
   const items = children.map(({ key = "", text }) =>
-    isArray ? text : `${/^([A-Za-z_$][\w$]*|0|[1-9]\d{0,8})$/.test(key) ? key : quote(key)}: ${text}`,
+    isArray
+      ? text
+      : `${/^([A-Za-z_$][\w$]*|0|[1-9]\d{0,8})$/.test(key) ? key : quote(key)}: ${text}`,
   );
   const text = isArray ? `[${items.join(", ")}]` : items.length ? `{ ${items.join(", ")} }` : "{}";
   if (text.length > MAX_TEXT || (isArray && Object.keys(value).length > value.length)) return;

@@ -34,7 +34,9 @@ const messageOf = (error) => (typeof error?.message === "string" ? error.message
 
 /** The part of a message that a test can quote: its longest line. @param {any} error */
 function excerptOf(error) {
-  const lines = (messageOf(error) ?? "").split("\n").filter((line) => !line.includes(process.cwd()));
+  const lines = (messageOf(error) ?? "")
+    .split("\n")
+    .filter((line) => !line.includes(process.cwd()));
   const longest = lines.reduce((best, line) => (line.length > best.length ? line : best), "");
   return [...longest.trim()].slice(0, MAX_MESSAGE).join("");
 }
@@ -100,7 +102,8 @@ class Explorer {
     const endings = [];
     const hold = (/** @type {number} */ index, /** @type {any} */ value, spied = false) => {
       const kept = spied ? holdings.spy(index, value) : holdings.hold(index, value);
-      if (typeof kept === "function" && !this.names.has(kept)) this.names.set(kept, `$held${index}`);
+      if (typeof kept === "function" && !this.names.has(kept))
+        this.names.set(kept, `$held${index}`);
       return kept;
     };
     this.control.trace.throws.length = 0;
@@ -146,7 +149,11 @@ class Explorer {
         const excerpt = excerptOf(value);
         const { name, code } = /** @type {any} */ (value) ?? {};
         const error = { name: String(name), code: String(code), excerpt };
-        const shot = { id: ++lens.lastId, kind: /** @type {const} */ ("leaf"), text: quote(excerpt) };
+        const shot = {
+          id: ++lens.lastId,
+          kind: /** @type {const} */ ("leaf"),
+          text: quote(excerpt),
+        };
         views.push({ of, index, manner, error, shot });
         return;
       }
@@ -228,7 +235,10 @@ class Explorer {
       if (found) mutants.push(found);
     }
     if (!mutants.length) {
-      const views = original.views.map((view) => ({ ...view, shot: { ...view.shot, children: [] } }));
+      const views = original.views.map((view) => ({
+        ...view,
+        shot: { ...view.shot, children: [] },
+      }));
       return { ...answer, views };
     }
     const again = await this.compare(script, steps, original, 0, tickLimit);
@@ -247,7 +257,8 @@ class Explorer {
     this.ambient.clear();
     for (const [index, { owner, member }] of this.request.ambient.entries()) {
       /** @param {unknown[]} args */
-      const record = (...args) => /** @type {any} */ (this.holdings.values.get(-1 - index))?.(...args);
+      const record = (...args) =>
+        /** @type {any} */ (this.holdings.values.get(-1 - index))?.(...args);
       const [root, ...path] = owner.split(".");
       const named = this.scopes.original[root] ?? Reflect.get(globalThis, root);
       const object = path.length ? named?.[path[0]] : named;

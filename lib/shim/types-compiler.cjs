@@ -110,7 +110,9 @@ function native(sync, ast) {
       sourceFile: (name) => project.program.getSourceFile(name),
       check(text) {
         fs.writeFileSync(test, text);
-        const { program } = api.updateSnapshot({ fileChanges: { changed: [test] } }).getProject(own);
+        const { program } = api
+          .updateSnapshot({ fileChanges: { changed: [test] } })
+          .getProject(own);
         return program
           .getSemanticDiagnostics(test)
           .map((/** @type {any} */ error) => ({ position: error.pos, message: error.text }));

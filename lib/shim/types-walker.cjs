@@ -216,7 +216,8 @@ class Walker {
     if (this.is(type, "ESSymbolLike")) return { kind: "symbol" };
     if (this.is(type, "NonPrimitive")) return { kind: "object" };
     if (this.is(type, "Union")) return { kind: "union", of: this.numbered(this.partsOf(type)) };
-    if (this.is(type, "BigIntLiteral")) return { kind: "literal", text: checker.typeToString(type) };
+    if (this.is(type, "BigIntLiteral"))
+      return { kind: "literal", text: checker.typeToString(type) };
     if (this.is(type, "Literal")) return this.literal(type);
     if (this.is(type, "Enum")) return { kind: "number" };
     if (this.is(type, "Index")) return { kind: "key" };

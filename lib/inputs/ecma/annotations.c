@@ -52,21 +52,26 @@ static Type *read_parts(Reader reader, const Source *source, TSNode list, TypeKi
 static TSNode declared_type(const Source *source, const char *name)
 {
 	node_each_child (statement, ts_tree_root_node(source->tree)) {
-		TSNode inner = node_is(statement, "export_statement") ? node_field(statement, "declaration")
-								      : statement;
+		TSNode inner = node_is(statement, "export_statement")
+				       ? node_field(statement, "declaration")
+				       : statement;
 
 		if (node_in(inner, STRINGS("interface_declaration", "type_alias_declaration")) &&
 		    node_text_is(source, node_field(inner, "name"), name))
-			return node_field(inner, node_is(inner, "interface_declaration") ? "body" : "value");
+			return node_field(inner, node_is(inner, "interface_declaration") ? "body"
+											 : "value");
 	}
 	return NO_NODE;
 }
 
 static Type *read_named(Reader reader, const Source *source, TSNode node)
 {
-	static const char *const words[] = { [TYPE_BOOLEAN] = "boolean", [TYPE_STRING] = "string",
-					     [TYPE_NUMBER] = "number",   [TYPE_BIGINT] = "bigint" };
-	const char *name = text_of(reader, source, node_is(node, "generic_type") ? node_child(node, 0) : node);
+	static const char *const words[] = { [TYPE_BOOLEAN] = "boolean",
+					     [TYPE_STRING] = "string",
+					     [TYPE_NUMBER] = "number",
+					     [TYPE_BIGINT] = "bigint" };
+	const char *name =
+		text_of(reader, source, node_is(node, "generic_type") ? node_child(node, 0) : node);
 	TSNode declared = declared_type(reader.outline->source, name);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
@@ -89,7 +94,8 @@ static Type *read_record(Reader reader, const Source *source, TSNode node)
 
 	node_each_child (member, node)
 		if (node_is(member, "property_signature"))
-			add_field(reader, type->fields, text_of(reader, source, node_field(member, "name")),
+			add_field(reader, type->fields,
+				  text_of(reader, source, node_field(member, "name")),
 				  read_type(reader, source, node_field(member, "type")))
 				->optional = node_exists(node_token(member, "?"));
 	return type;
@@ -122,7 +128,8 @@ static Type *read_type(Reader reader, const Source *source, TSNode node)
 		g_autofree char *text = node_string_value(source, node_child(node, 0));
 
 		type->kind = TYPE_LITERAL;
-		type->literal = text ? string_text(reader.arena, text) : text_of(reader, source, node);
+		type->literal =
+			text ? string_text(reader.arena, text) : text_of(reader, source, node);
 	}
 	return type;
 }
@@ -136,7 +143,8 @@ static Type *documented_type(Reader reader, const Function *function, Field *par
 		statement = node_parent(statement);
 	TSNode comment = ts_node_prev_named_sibling(statement);
 	g_autofree char *name = g_regex_escape_string(parameter->name, -1);
-	g_autofree char *pattern = g_strdup_printf("@param\\s+\\{(.+)\\}\\s+(\\[?)%s(?![\\w.])", name);
+	g_autofree char *pattern =
+		g_strdup_printf("@param\\s+\\{(.+)\\}\\s+(\\[?)%s(?![\\w.])", name);
 	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 
@@ -145,10 +153,12 @@ static Type *documented_type(Reader reader, const Function *function, Field *par
 		return NULL;
 	g_autofree char *written = g_match_info_fetch(match, 1);
 	g_autofree char *bracket = g_match_info_fetch(match, 2);
-	g_autoptr(Source) alias = source_parse("type.ts", arena_printf(reader.arena, "type T = %s;", written));
+	g_autoptr(Source) alias =
+		source_parse("type.ts", arena_printf(reader.arena, "type T = %s;", written));
 
 	parameter->optional |= *bracket != '\0';
-	return source_first_error(alias) ? NULL : read_type(reader, alias, declared_type(alias, "T"));
+	return source_first_error(alias) ? NULL
+					 : read_type(reader, alias, declared_type(alias, "T"));
 }
 
 static Type *type_of_default(Reader reader, TSNode node)
@@ -184,9 +194,10 @@ static void read_parameter(Reader reader, const Function *function, TSNode node,
 	TSNode pattern = node_is(node, "identifier") ? node : node_field(node, "pattern");
 	bool is_rest = node_is(pattern, "rest_pattern");
 	TSNode name = is_rest ? node_child(pattern, 0) : pattern;
-	Field *field = add_field(reader, into,
-				 node_is(name, "identifier") ? text_of(reader, function->source, name) : "options",
-				 NULL);
+	Field *field = add_field(
+		reader, into,
+		node_is(name, "identifier") ? text_of(reader, function->source, name) : "options",
+		NULL);
 
 	field->rest = is_rest;
 	field->optional = is_rest || node_is(node, "optional_parameter") ||
@@ -210,7 +221,8 @@ static Signature *read_signature(Reader reader, const Function *function)
 	node_each_child (parameter, node_field(function->node, "parameters"))
 		read_parameter(reader, function, parameter, signature->parameters);
 	if (function->kind == FUNCTION_FACTORY_MADE) {
-		Field *anything = add_field(reader, signature->parameters, "value", signature->returns);
+		Field *anything =
+			add_field(reader, signature->parameters, "value", signature->returns);
 
 		anything->rest = anything->optional = true;
 	}
@@ -247,7 +259,10 @@ Type *annotated_export(Arena *arena, const Outline *outline, const char *export_
 		else if (function->kind == FUNCTION_CONSTRUCTOR)
 			constructor = signature;
 		else
-			add_member(reader, function->is_static || function->kind == FUNCTION_STATIC ? type : instance,
+			add_member(reader,
+				   function->is_static || function->kind == FUNCTION_STATIC
+					   ? type
+					   : instance,
 				   function, signature);
 	}
 	if (!constructor && !instance->fields->len)

@@ -186,8 +186,9 @@ static void alias(const Scan *scan, TSNode variable, TSNode value)
 		node_each_child (part, variable)
 			if (!node_is(part, "rest_pattern"))
 				note_member(scan, value,
-					    text_of(scan, node_child_count(part) ? node_child(part, 0)
-										 : part));
+					    text_of(scan, node_child_count(part)
+								  ? node_child(part, 0)
+								  : part));
 }
 
 static void scan_call(const Scan *scan, TSNode node)
@@ -196,7 +197,8 @@ static void scan_call(const Scan *scan, TSNode node)
 	TSNode first = node_child(node_field(node, "arguments"), 0);
 	TSNode parameter = node_child(node_field(first, "parameters"), 0);
 	const char *method = text_of(scan, node_field(callee, "property"));
-	const Value *list = text_in(method, STRINGS("includes", "has")) ? value_of(scan, owner) : NULL;
+	const Value *list =
+		text_in(method, STRINGS("includes", "has")) ? value_of(scan, owner) : NULL;
 
 	use_of(scan, callee)->called = true;
 	if (text_in(method, STRINGS("startsWith", "endsWith", "includes", "indexOf")))
@@ -284,7 +286,8 @@ static bool scan_example(TSNode node, void *data)
 				add_value(scan->hints->borrowed, value_of(scan, child));
 	if (!node_in(node, STRINGS("call_expression", "new_expression")))
 		return true;
-	TSNode callee = node_field(node, node_is(node, "new_expression") ? "constructor" : "function");
+	TSNode callee =
+		node_field(node, node_is(node, "new_expression") ? "constructor" : "function");
 	TSNode name = node_is(callee, "identifier") ? callee : node_field(callee, "property");
 
 	if (!node_exists(name))
@@ -318,5 +321,6 @@ void hints_merge_calls(Hints *hints, const Hints *other)
 	g_ptr_array_extend(hints->borrowed, other->borrowed, NULL, NULL);
 	g_hash_table_iter_init(&names, other->examples);
 	while (g_hash_table_iter_next(&names, &name, &calls))
-		g_ptr_array_extend(arena_list_at(hints->arena, hints->examples, name), calls, NULL, NULL);
+		g_ptr_array_extend(arena_list_at(hints->arena, hints->examples, name), calls, NULL,
+				   NULL);
 }

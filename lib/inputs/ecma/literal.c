@@ -53,9 +53,11 @@ static Value *read_number(Reader *reader, TSNode node)
 	if (g_str_has_suffix(digits->str, "n"))
 		return value_call(reader->arena, "BigInt",
 				  value_atom(reader->arena,
-					     arena_printf(reader->arena, digits->len > 15 ? "\"%.*s\"" : "%.*s",
+					     arena_printf(reader->arena,
+							  digits->len > 15 ? "\"%.*s\"" : "%.*s",
 							  (int)digits->len - 1, digits->str)));
-	int base = g_str_has_prefix(digits->str, "0b") ? 2 : g_str_has_prefix(digits->str, "0o") * 8;
+	int base =
+		g_str_has_prefix(digits->str, "0b") ? 2 : g_str_has_prefix(digits->str, "0o") * 8;
 
 	return value_number(reader->arena,
 			    base ? (double)g_ascii_strtoull(digits->str + 2, NULL, (guint)base)
@@ -65,7 +67,8 @@ static Value *read_number(Reader *reader, TSNode node)
 /* An address with a password or key in it must not be called, or copied into another file. */
 static Value *read_string(Reader *reader, TSNode node)
 {
-	const char *text = arena_keep(reader->arena, node_string_value(reader->outline->source, node));
+	const char *text =
+		arena_keep(reader->arena, node_string_value(reader->outline->source, node));
 
 	if (!text || strlen(text) > MAX_STRING_BYTES ||
 	    (strstr(text, "://") && strchr(strstr(text, "://"), '@')))
@@ -124,7 +127,8 @@ static Value *read_object(Reader *reader, TSNode node)
 		if (is_unread)
 			continue;
 		item->optional = true;
-		value_put(reader->arena, object, quoted ? quoted->text : text_of(reader, key), item);
+		value_put(reader->arena, object, quoted ? quoted->text : text_of(reader, key),
+			  item);
 	}
 	return object;
 }
@@ -146,8 +150,9 @@ static Value *as_date(Reader *reader, const Value *call)
 /* What any test has, that neither reads nor changes anything outside it. */
 static bool is_pure_global(const char *name)
 {
-	return text_in(name, STRINGS("Array", "BigInt", "Boolean", "Buffer", "Error", "Infinity", "JSON",
-				     "NaN", "Number", "Promise", "RegExp", "String", "Symbol", "TextEncoder"));
+	return text_in(name, STRINGS("Array", "BigInt", "Boolean", "Buffer", "Error", "Infinity",
+				     "JSON", "NaN", "Number", "Promise", "RegExp", "String",
+				     "Symbol", "TextEncoder"));
 }
 
 static Value *read_name(Reader *reader, TSNode node)
@@ -155,10 +160,12 @@ static Value *read_name(Reader *reader, TSNode node)
 	const char *name = text_of(reader, node);
 	const char *local = reader->importer->rename(name, reader->importer->data);
 
-	return local || is_pure_global(name) ? value_atom(reader->arena, local ? local : name) : NULL;
+	return local || is_pure_global(name) ? value_atom(reader->arena, local ? local : name)
+					     : NULL;
 }
 
-/* Add to an expression a member, or the opening of a call. Returns the new whole, and its end in *link. */
+/* Add to an expression a member, or the opening of a call. Returns the new whole, and its end in
+ * *link. */
 static Value *extend(Reader *reader, Value *base, const char *text, Value **link)
 {
 	Value *chain = base;
@@ -221,9 +228,10 @@ static bool copy_callback_part(TSNode node, void *data)
 		callback->is_closed &= name != NULL;
 		text = name ? name->text : NULL;
 	}
-	callback->is_closed &= !strstr(node_kind(node), "type") &&
-			       !node_in(node, STRINGS("as_expression", "non_null_expression", "this", "comment",
-						      "statement_block", "template_string", "regex"));
+	callback->is_closed &=
+		!strstr(node_kind(node), "type") &&
+		!node_in(node, STRINGS("as_expression", "non_null_expression", "this", "comment",
+				       "statement_block", "template_string", "regex"));
 	if (text)
 		splice_replace(callback->splice, node_start(node) - callback->start,
 			       node_end(node) - callback->start, text);
@@ -240,7 +248,8 @@ static Value *read_callback(Reader *reader, TSNode node)
 		return NULL;
 	list_add_text(callback.parameters, text_of(reader, node_field(node, "parameter")));
 	node_each_child (parameter, node_field(node, "parameters"))
-		list_add_text(callback.parameters, text_of(reader, node_field(parameter, "pattern")));
+		list_add_text(callback.parameters,
+			      text_of(reader, node_field(parameter, "pattern")));
 	node_walk(node, copy_callback_part, NULL, &callback);
 	text = callback.is_closed ? arena_keep(reader->arena, splice_apply(splice)) : NULL;
 	return text ? value_atom(reader->arena, text) : NULL;
@@ -248,14 +257,18 @@ static Value *read_callback(Reader *reader, TSNode node)
 
 static Value *read_pattern(Reader *reader, TSNode node)
 {
-	Value *call = value_call(reader->arena, "new RegExp",
-				 value_atom(reader->arena, string_text(reader->arena, text_of(reader, node_field(node, "pattern")))));
+	Value *call =
+		value_call(reader->arena, "new RegExp",
+			   value_atom(reader->arena,
+				      string_text(reader->arena,
+						  text_of(reader, node_field(node, "pattern")))));
 	const char *flags = text_of(reader, node_field(node, "flags"));
 
 	if (!strpbrk(text_of(reader, node), "\"'`()[]{},"))
 		return value_atom(reader->arena, text_of(reader, node));
 	if (flags)
-		value_append(reader->arena, call, value_atom(reader->arena, string_text(reader->arena, flags)));
+		value_append(reader->arena, call,
+			     value_atom(reader->arena, string_text(reader->arena, flags)));
 	return call;
 }
 
@@ -267,7 +280,8 @@ static Value *read_code(Reader *reader, TSNode node)
 		return read_callback(reader, node);
 	if (node_is(node, "regex"))
 		return read_pattern(reader, node);
-	return node_is(node, "call_expression") ? read_call(reader, node) : read_string(reader, node);
+	return node_is(node, "call_expression") ? read_call(reader, node)
+						: read_string(reader, node);
 }
 
 static Value *read_new(Reader *reader, TSNode node)

@@ -20,7 +20,8 @@ typedef struct {
  * The same, but all or nothing, and it may also use imports: `shape.circle(1).scale(2)`. Variables
  * give way to what they start as.
  */
-Value *expression_value(Arena *arena, const Outline *outline, TSNode node, const Importer *importer);
+Value *expression_value(Arena *arena, const Outline *outline, TSNode node,
+			const Importer *importer);
 
 /* What the variable that an identifier names starts as, or else the node itself. */
 TSNode literal_source(const Outline *outline, TSNode node);

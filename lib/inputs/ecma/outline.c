@@ -17,7 +17,8 @@ static bool note_mention(TSNode node, void *data)
 {
 	const Mentions *mentions = data;
 
-	if (node_in(node, STRINGS("identifier", "type_identifier", "shorthand_property_identifier")))
+	if (node_in(node,
+		    STRINGS("identifier", "type_identifier", "shorthand_property_identifier")))
 		list_add_text(mentions->declaration->names, text_of(mentions->outline, node));
 	else if (node_in(node, STRINGS("property_identifier", "private_property_identifier",
 				       "shorthand_property_identifier_pattern")))
@@ -25,12 +26,14 @@ static bool note_mention(TSNode node, void *data)
 	return true;
 }
 
-static Declaration *declare(Outline *outline, const char *name, const Function *function, TSNode node)
+static Declaration *declare(Outline *outline, const char *name, const Function *function,
+			    TSNode node)
 {
 	Declaration *declaration = arena_alloc(outline->arena, sizeof *declaration);
 
-	*declaration = (Declaration){ name, function, node, false, arena_list(outline->arena),
-				      arena_list(outline->arena) };
+	*declaration = (Declaration){
+		name, function, node, false, arena_list(outline->arena), arena_list(outline->arena)
+	};
 	node_walk(node, note_mention, NULL, &(Mentions){ outline, declaration });
 	g_ptr_array_add(outline->declarations, declaration);
 	g_ptr_array_add(arena_list_at(outline->arena, outline->by_name, name), declaration);
@@ -60,7 +63,8 @@ static void declare_variables(Outline *outline, TSNode statement)
 
 		variable->is_assignable = is_assignable;
 		if (node_is(node_field(declarator, "name"), "identifier") &&
-		    (is_assignable || is_container(outline, node_unwrap(node_field(declarator, "value")))))
+		    (is_assignable ||
+		     is_container(outline, node_unwrap(node_field(declarator, "value")))))
 			g_ptr_array_add(outline->state, variable);
 	}
 }
@@ -69,12 +73,15 @@ static bool note_variable(TSNode node, void *data)
 {
 	Outline *outline = data;
 
-	if (node_is(node, "accessibility_modifier") && !node_text_is(outline->source, node, "public"))
-		list_add_text(outline->private_names, text_of(outline, ts_node_next_named_sibling(node)));
+	if (node_is(node, "accessibility_modifier") &&
+	    !node_text_is(outline->source, node, "public"))
+		list_add_text(outline->private_names,
+			      text_of(outline, ts_node_next_named_sibling(node)));
 	bool assigns = node_is(node, "assignment_expression");
 	TSNode variable = node_field(node, assigns ? "left" : "name");
 
-	if (!assigns && (!node_is(node, "variable_declarator") || !node_exists(node_field(node, "value"))))
+	if (!assigns &&
+	    (!node_is(node, "variable_declarator") || !node_exists(node_field(node, "value"))))
 		return true;
 	const char *name = node_is(variable, "identifier") ? text_of(outline, variable) : NULL;
 	TSNode *value = arena_alloc(outline->arena, sizeof *value);
@@ -90,8 +97,13 @@ Outline *outline_new(Arena *arena, Source *source)
 	Outline *outline = arena_alloc(arena, sizeof *outline);
 	TSNode root = ts_tree_root_node(source->tree);
 
-	*outline = (Outline){ arena, source, arena_list(arena), arena_table(arena),
-			      arena_table(arena), arena_list(arena), arena_list(arena) };
+	*outline = (Outline){ arena,
+			      source,
+			      arena_list(arena),
+			      arena_table(arena),
+			      arena_table(arena),
+			      arena_list(arena),
+			      arena_list(arena) };
 	array_each (Function, function, source_functions(source))
 		declare(outline,
 			function->kind == FUNCTION_CONSTRUCTOR ? function->owner : function->member,
@@ -108,7 +120,8 @@ const Binding *source_binding(Source *source, const char *local, const Import **
 {
 	array_each (Import, import, source_imports(source))
 		array_each (Binding, binding, import->bindings)
-			if (!import->is_reexport && !import->is_type_only && text_is(binding->local, local)) {
+			if (!import->is_reexport && !import->is_type_only &&
+			    text_is(binding->local, local)) {
 				*from = import;
 				return binding;
 			}
@@ -137,7 +150,8 @@ static bool is_shadowed(const Outline *outline, const Declaration *from, const D
 
 	if (text_is(owner, owner_of(to)))
 		return false;
-	array_each (Declaration, other, (GPtrArray *)g_hash_table_lookup(outline->by_name, to->name))
+	array_each (Declaration, other,
+		    (GPtrArray *)g_hash_table_lookup(outline->by_name, to->name))
 		if (text_is(owner_of(other), owner))
 			return true;
 	return false;

@@ -101,8 +101,8 @@ static void write_items(Writer *writer, const Value *value, const char *before, 
 
 		g_string_append(writer->out, i ? ", " : "");
 		if (value->kind == VALUE_OBJECT && !is_short)
-			g_string_append_printf(writer->out, "%s: ",
-					       key_text(writer->arena, item->name));
+			g_string_append_printf(writer->out,
+					       "%s: ", key_text(writer->arena, item->name));
 		write_value(writer, item, within_cast);
 	}
 	g_string_append(writer->out, after);
@@ -169,8 +169,9 @@ static void write_value(Writer *writer, const Value *value, bool within_cast)
 {
 	const char *name = name_of(writer, value);
 	bool casts = value->cast && writer->rendering->casts && !within_cast;
-	bool is_arrow = value->kind == VALUE_FUNCTION ||
-			(value->kind == VALUE_ATOM && *value->text != '"' && strstr(value->text, "=>"));
+	bool is_arrow =
+		value->kind == VALUE_FUNCTION ||
+		(value->kind == VALUE_ATOM && *value->text != '"' && strstr(value->text, "=>"));
 	bool needs_brackets = casts && is_arrow && !name;
 
 	g_string_append(writer->out, needs_brackets ? "(" : "");

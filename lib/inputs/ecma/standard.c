@@ -42,12 +42,14 @@ static Value *binary(Generator *generator, const char *kind)
 static Value *blob(Generator *generator, const char *kind)
 {
 	Arena *arena = generator->arena;
-	Value *call = value_call(arena, arena_printf(arena, "new %s", kind), value_atom(arena, "[\"a\"]"));
+	Value *call = value_call(arena, arena_printf(arena, "new %s", kind),
+				 value_atom(arena, "[\"a\"]"));
 	Value *options = value_new(arena, VALUE_OBJECT);
 
 	if (text_is(kind, "File"))
 		value_append(arena, call, value_atom(arena, "\"a.txt\""));
-	value_put(arena, options, "type", generate(generator, type_new(arena, TYPE_STRING), "type"));
+	value_put(arena, options, "type",
+		  generate(generator, type_new(arena, TYPE_STRING), "type"));
 	value_append(arena, call, options);
 	return call;
 }
@@ -85,10 +87,14 @@ static Value *observable(Generator *generator, Type *type, const char *name)
 static Value *dom_value(Generator *generator, const char *kind)
 {
 	static const char *const tags[][2] = {
-		{ "Node", "div" },                 { "Element", "div" },
-		{ "HTMLElement", "div" },          { "HTMLDivElement", "div" },
-		{ "HTMLInputElement", "input" },   { "HTMLButtonElement", "button" },
-		{ "HTMLAnchorElement", "a" },      { "HTMLImageElement", "img" },
+		{ "Node", "div" },
+		{ "Element", "div" },
+		{ "HTMLElement", "div" },
+		{ "HTMLDivElement", "div" },
+		{ "HTMLInputElement", "input" },
+		{ "HTMLButtonElement", "button" },
+		{ "HTMLAnchorElement", "a" },
+		{ "HTMLImageElement", "img" },
 		{ "HTMLFormElement", "form" },
 	};
 
@@ -97,7 +103,9 @@ static Value *dom_value(Generator *generator, const char *kind)
 	for (size_t i = 0; i < G_N_ELEMENTS(tags); i++)
 		if (text_is(kind, tags[i][0]))
 			return value_atom(generator->arena,
-					  arena_printf(generator->arena, "document.createElement(\"%s\")", tags[i][1]));
+					  arena_printf(generator->arena,
+						       "document.createElement(\"%s\")",
+						       tags[i][1]));
 	return text_is(kind, "Document") ? value_atom(generator->arena, "document") : NULL;
 }
 
@@ -119,12 +127,14 @@ Value *generate_standard(Generator *generator, Type *type, const char *name)
 	if (text_is(kind, "Function"))
 		return generate_function(generator, NULL, name);
 	if (text_is(kind, "URL"))
-		return value_call(arena, "new URL", value_string(arena, "https://example.test/a?b=1"));
+		return value_call(arena, "new URL",
+				  value_string(arena, "https://example.test/a?b=1"));
 	if (text_in(kind, STRINGS("URLSearchParams", "Headers")))
 		return value_atom(arena, arena_printf(arena, "new %s({ a: \"1\" })", kind));
 	if (text_is(kind, "AbortSignal"))
-		return value_atom(arena, pick_text(generator, STRINGS("new AbortController().signal",
-								      "AbortSignal.abort()")));
+		return value_atom(arena,
+				  pick_text(generator, STRINGS("new AbortController().signal",
+							       "AbortSignal.abort()")));
 	if (text_in(kind, STRINGS("WeakMap", "WeakSet")))
 		return value_atom(arena, arena_printf(arena, "new %s()", kind));
 	if (text_in(kind, STRINGS("Blob", "File")))
@@ -133,19 +143,22 @@ Value *generate_standard(Generator *generator, Type *type, const char *name)
 		return value_call(arena, "new Set",
 				  list_of(generator, argument_of(generator, type, 0), name));
 	if (text_in(kind, STRINGS("Map", "ReadonlyMap")))
-		return value_call(arena, "new Map",
-				  list_of(generator,
-					  compound(generator, TYPE_TUPLE, argument_of(generator, type, 0),
-						   argument_of(generator, type, 1)),
-					  name));
+		return value_call(
+			arena, "new Map",
+			list_of(generator,
+				compound(generator, TYPE_TUPLE, argument_of(generator, type, 0),
+					 argument_of(generator, type, 1)),
+				name));
 	if (text_in(kind, STRINGS("Promise", "PromiseLike")))
 		return chance(generator, 15)
 			       ? value_call(arena, "Promise.reject", error_value(generator))
 			       : value_call(arena, "Promise.resolve",
-					    generate(generator, argument_of(generator, type, 0), name));
-	if (text_in(kind, STRINGS("Buffer", "ArrayBuffer", "DataView", "ArrayBufferView", "Uint8Array",
-				  "Uint8ClampedArray", "Int8Array", "Uint16Array", "Int16Array",
-				  "Uint32Array", "Int32Array", "Float32Array", "Float64Array")))
+					    generate(generator, argument_of(generator, type, 0),
+						     name));
+	if (text_in(kind,
+		    STRINGS("Buffer", "ArrayBuffer", "DataView", "ArrayBufferView", "Uint8Array",
+			    "Uint8ClampedArray", "Int8Array", "Uint16Array", "Int16Array",
+			    "Uint32Array", "Int32Array", "Float32Array", "Float64Array")))
 		return binary(generator, kind);
 	if (text_in(kind, STRINGS("Iterable", "ArrayLike", "ReadonlyArray", "Array", "Iterator",
 				  "IterableIterator", "Generator", "AsyncIterable", "AsyncIterator",
@@ -160,7 +173,8 @@ Type *flavoured(Generator *generator, Type *type)
 
 	if (type_read(type)->kind != TYPE_PARAMETER)
 		return type;
-	Type *scalar = type_new(arena, generator->flavour == FLAVOUR_STRING ? TYPE_STRING : TYPE_NUMBER);
+	Type *scalar =
+		type_new(arena, generator->flavour == FLAVOUR_STRING ? TYPE_STRING : TYPE_NUMBER);
 
 	if (generator->flavour == FLAVOUR_NULLABLE) {
 		Type *absent = type_new(arena, TYPE_LITERAL);
@@ -213,14 +227,16 @@ static Value *responsive_function(Generator *generator, const Signature *signatu
 		return value_atom(generator->arena, "(a, b) => a - b");
 	if (!body)
 		return NULL;
-	return value_atom(generator->arena, arena_printf(generator->arena, "%s(item) => %s", prefix, body));
+	return value_atom(generator->arena,
+			  arena_printf(generator->arena, "%s(item) => %s", prefix, body));
 }
 
 Value *generate_function(Generator *generator, const Signature *signature, const char *name)
 {
 	Value *function = NULL;
 
-	if (signature && signature->parameters->len && generator->depth < 3 && chance(generator, 50))
+	if (signature && signature->parameters->len && generator->depth < 3 &&
+	    chance(generator, 50))
 		function = responsive_function(generator, signature);
 	if (function)
 		return function;
@@ -244,10 +260,12 @@ static bool uses_any(const Use *use, const char *const *members)
 
 #define LIST_MEMBERS                                                                               \
 	STRINGS("map", "filter", "forEach", "reduce", "push", "pop", "shift", "unshift", "join",   \
-		"some", "every", "find", "findIndex", "sort", "splice", "flat", "flatMap", "reverse")
+		"some", "every", "find", "findIndex", "sort", "splice", "flat", "flatMap",         \
+		"reverse")
 #define TEXT_MEMBERS                                                                               \
 	STRINGS("trim", "split", "replace", "replaceAll", "toLowerCase", "toUpperCase", "match",   \
-		"startsWith", "endsWith", "charAt", "charCodeAt", "substring", "padStart", "padEnd")
+		"startsWith", "endsWith", "charAt", "charCodeAt", "substring", "padStart",         \
+		"padEnd")
 #define SHARED_MEMBERS STRINGS("length", "slice", "includes", "indexOf", "concat", "at", "toString")
 
 static bool is_own_member(const char *member)
@@ -304,8 +322,10 @@ static const char *likely_kind(Generator *generator, const Use *use, bool as_ite
 
 static Type *type_of_kind(Generator *generator, const char *kind, const Use *use, bool as_item)
 {
-	static const char *const words[] = { [TYPE_BOOLEAN] = "boolean", [TYPE_SYMBOL] = "symbol",
-					     [TYPE_STRING] = "string",   [TYPE_NUMBER] = "number",
+	static const char *const words[] = { [TYPE_BOOLEAN] = "boolean",
+					     [TYPE_SYMBOL] = "symbol",
+					     [TYPE_STRING] = "string",
+					     [TYPE_NUMBER] = "number",
 					     [TYPE_BIGINT] = "bigint" };
 	Type *type = use && text_is(kind, "object") ? record_by_use(generator, use) : NULL;
 
@@ -334,8 +354,10 @@ static Type *type_of_kind(Generator *generator, const char *kind, const Use *use
 Value *generate_untyped(Generator *generator, const char *name)
 {
 	const Use *use = hints_use(generator->hints, name);
-	const char *kind = use && !chance(generator, 15) ? likely_kind(generator, use, false) : NULL;
-	const Value *compared = chance(generator, 15) ? hinted_value(generator, name, VALUE_ATOM) : NULL;
+	const char *kind =
+		use && !chance(generator, 15) ? likely_kind(generator, use, false) : NULL;
+	const Value *compared =
+		chance(generator, 15) ? hinted_value(generator, name, VALUE_ATOM) : NULL;
 
 	if (compared)
 		return value_copy(generator->arena, compared);
@@ -345,8 +367,9 @@ Value *generate_untyped(Generator *generator, const char *name)
 	if (!kind && generator->depth > 2)
 		kind = pick_text(generator, STRINGS("number", "string"));
 	if (!kind)
-		kind = pick_text(generator, STRINGS("string", "number", "string", "number", "object",
-						    "object", "Array", "boolean", "null", "undefined"));
+		kind = pick_text(generator,
+				 STRINGS("string", "number", "string", "number", "object", "object",
+					 "Array", "boolean", "null", "undefined"));
 	return generate(generator, type_of_kind(generator, kind, use, false), name);
 }
 
@@ -355,5 +378,6 @@ Value *generate_data(Generator *generator, const char *name)
 	const Use *use = hints_use(generator->hints, name);
 	bool is_list = use && (use->iterated || uses_any(use, LIST_MEMBERS));
 
-	return generate(generator, type_of_kind(generator, is_list ? "Array" : "object", use, false), name);
+	return generate(generator,
+			type_of_kind(generator, is_list ? "Array" : "object", use, false), name);
 }

@@ -33,7 +33,8 @@ static void start(const Project *project)
 	compiler_close();
 	kept.project = project;
 	kept.jail = launch_node(
-		project, (JailSpec){ .argv = STRINGS(shim, project->compiler_dir), .channel = true },
+		project,
+		(JailSpec){ .argv = STRINGS(shim, project->compiler_dir), .channel = true },
 		&error);
 	if (kept.jail)
 		kept.answers = lines_open(jail_proc(kept.jail)->channel_fd);

@@ -9,8 +9,8 @@
  *   hung      it ran away;  stray: it left an error that nothing handled
  *   steps     how each ended: "plain", "drained", "awaited", "timed" or "detached". The first is
  *             not the script's: it makes the holdings
- *   views     [{of: "step" | "subject" | "held" | "calls" | "ambient", index, shot, error, changed}];
- *             explorer-snapshot.cjs describes a shot, whose children are given only with `mutants`
+ *   views     [{of: "step" | "subject" | "held" | "calls" | "ambient", index, shot, error,
+ * changed}]; explorer-snapshot.cjs describes a shot, whose children are given only with `mutants`
  *   mutants   [{id, end: "differs" | "crashed" | "hung", shots}], for those that made a difference
  *   branches  true if the studied code went a way that it had not gone for this target
  *   compared  [{left, right, open}]: the last strings and numbers that it compared, if there is any

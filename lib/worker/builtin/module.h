@@ -25,12 +25,12 @@ typedef struct {
 	GPtrArray *imported; /* Imported; it only grows */
 	GHashTable *type_specifiers; /* by name: where the types of casts come from */
 	TypeSupply supply;
-	cJSON *exports;       /* the compiler's list, or NULL without a compiler */
-	GHashTable *types;    /* of exports, by name */
-	GHashTable *outlines; /* of other files, by path */
-	GHashTable *calls; /* the Hints of module_calls(), by path */
+	cJSON *exports;                      /* the compiler's list, or NULL without a compiler */
+	GHashTable *types;                   /* of exports, by name */
+	GHashTable *outlines;                /* of other files, by path */
+	GHashTable *calls;                   /* the Hints of module_calls(), by path */
 	GHashTable *test_texts, *precedents; /* by path: what precedents_find() keeps */
-	GPtrArray *sources;   /* those files */
+	GPtrArray *sources;                  /* those files */
 } Module;
 
 Module *module_open(const Assignment *assignment);

@@ -49,7 +49,8 @@ static GPtrArray *clues_for(Target *target)
 		add_words(target->arena, words, entry->name);
 	array_each (Value, string, target->generator.hints->strings)
 		if (text_is_identifier(string->text) && words->len < MAX_CLUES)
-			list_add_text(words, arena_keep(target->arena, g_ascii_strdown(string->text, -1)));
+			list_add_text(words,
+				      arena_keep(target->arena, g_ascii_strdown(string->text, -1)));
 	return words;
 }
 
@@ -126,7 +127,8 @@ static const GPtrArray *precedents_in(Explorer *explorer, Target *target, const 
 	guint index = 0;
 
 	json_each (answer, answers) {
-		int *covered = arena_alloc(module->arena, sizeof(int) * (size_t)(json_count(answer, "covered") + 1));
+		int *covered = arena_alloc(
+			module->arena, sizeof(int) * (size_t)(json_count(answer, "covered") + 1));
 		Precedent *precedent = arena_alloc(module->arena, sizeof *precedent);
 
 		*precedent = (Precedent){ scripts->pdata[index++], covered };
@@ -155,7 +157,8 @@ static bool covers_any(const Precedent *precedent, const GPtrArray *mutants)
 
 static int compare_precedents(const void *left, const void *right)
 {
-	return script_cost((*(Precedent **)left)->script) - script_cost((*(Precedent **)right)->script);
+	return script_cost((*(Precedent **)left)->script) -
+	       script_cost((*(Precedent **)right)->script);
 }
 
 /* Scripts that differ only in their arguments are likely to show the same. */
@@ -225,7 +228,8 @@ void precedents_find(Explorer *explorer, Target *target, const GPtrArray *mutant
 	g_autoptr(GPtrArray) relevant = g_ptr_array_new();
 
 	for (guint i = 0, useful = 0; i < MIN(tests->len, MAX_TESTS_TRIED); i++) {
-		useful += search_test(explorer, target, ((Candidate *)tests->pdata[i])->path, mutants, relevant);
+		useful += search_test(explorer, target, ((Candidate *)tests->pdata[i])->path,
+				      mutants, relevant);
 		if (useful >= ENOUGH_TESTS && all_covered(relevant, mutants))
 			break;
 	}

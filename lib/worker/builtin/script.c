@@ -34,15 +34,19 @@ void script_remove_step(Script *script, guint at)
 static void add_step(Target *target, Script *script, bool is_after)
 {
 	guint first = is_after ? script->main + 1 : script->steps[0].kind == STEP_MAKE;
-	bool ends_in_wait = script->steps[script->count - 1].kind == STEP_WAIT && chance(&target->generator, 60);
+	bool ends_in_wait = script->steps[script->count - 1].kind == STEP_WAIT &&
+			    chance(&target->generator, 60);
 	guint last = is_after ? script->count - ends_in_wait : script->main;
-	guint at = chance(&target->generator, 30) ? first + pick_index(&target->generator, last - first + 1) : last;
+	guint at = chance(&target->generator, 30)
+			   ? first + pick_index(&target->generator, last - first + 1)
+			   : last;
 
 	Step step = step_generate(target, script, is_after);
 
 	insert_step(script, at, step);
 	if (step_follows_promise(&step) && script->steps[script->count - 1].kind != STEP_WAIT)
-		insert_step(script, script->count, (Step){ STEP_WAIT, value_number(target->arena, 1), false });
+		insert_step(script, script->count,
+			    (Step){ STEP_WAIT, value_number(target->arena, 1), false });
 }
 
 static double pick_random(Generator *generator)
@@ -56,9 +60,11 @@ const Script *script_generate(Target *target)
 {
 	Generator *generator = &target->generator;
 	const Entry *entry = pick(generator, target->entries);
-	Script *script = script_copy(target, &(Script){ .entry = entry, .utc = target->prefers_utc });
+	Script *script =
+		script_copy(target, &(Script){ .entry = entry, .utc = target->prefers_utc });
 
-	script->flavour = generator->flavour = chance(generator, 50) ? pick_index(generator, FLAVOUR_COUNT) : 0;
+	script->flavour = generator->flavour =
+		chance(generator, 50) ? pick_index(generator, FLAVOUR_COUNT) : 0;
 	script->random = FIRST_RANDOM;
 	script->response = ambient_response(target);
 	if (entry->receiver) {
@@ -70,9 +76,11 @@ const Script *script_generate(Target *target)
 	script->main = script->count++;
 	script->steps[script->main] = (Step){ entry->receiver ? STEP_ON_SUBJECT : STEP_FREE,
 					      use_entry(target, entry, &script->result), false };
-	script->steps[script->main].detached =
-		script->result && type_awaited(script->result) != script->result && chance(generator, 15);
-	for (int i = 0; i < 3 && chance(generator, entry->receiver || target->siblings->len ? 55 : 0); i++)
+	script->steps[script->main].detached = script->result &&
+					       type_awaited(script->result) != script->result &&
+					       chance(generator, 15);
+	for (int i = 0;
+	     i < 3 && chance(generator, entry->receiver || target->siblings->len ? 55 : 0); i++)
 		add_step(target, script, false);
 	for (int i = 0; i < 3 && chance(generator, i ? 35 : 65); i++)
 		add_step(target, script, true);
@@ -89,8 +97,10 @@ static void add_wait(Target *target, Script *script)
 	if (other->kind == VALUE_NUMBER)
 		delay->number = other->number - pick_index(generator, 2);
 	insert_step(script,
-		    chance(generator, 60) ? script->count
-					  : script->main + 1 + pick_index(generator, script->count - script->main),
+		    chance(generator, 60)
+			    ? script->count
+			    : script->main + 1 +
+				      pick_index(generator, script->count - script->main),
 		    (Step){ STEP_WAIT, delay->number >= 0 ? delay : NULL, false });
 }
 
@@ -227,11 +237,13 @@ static const Value *with_casts(Caster *caster, const Value *value, bool is_argum
 	g_hash_table_insert(caster->done, (void *)value, copy);
 	bool is_own_call = value->signature || value->kind == VALUE_CHAIN;
 
-	if (is_argument && !value->cast && (caster->all || (value->kind >= VALUE_ARRAY && !is_own_call)))
+	if (is_argument && !value->cast &&
+	    (caster->all || (value->kind >= VALUE_ARRAY && !is_own_call)))
 		caster->changed = copy->cast = true;
 	for (guint i = 0; i < value->count; i++)
 		copy->items[i] = with_casts(caster, value->items[i],
-					    value->kind == VALUE_CALL && (is_own_call || !is_argument || caster->all));
+					    value->kind == VALUE_CALL &&
+						    (is_own_call || !is_argument || caster->all));
 	return copy;
 }
 
@@ -295,8 +307,9 @@ char *script_key(const Script *script)
 	if (script->response)
 		g_string_append(key, value_text(arena, script->response, &(Rendering){ 0 }));
 	for (guint i = 0; i < script->count; i++)
-		g_string_append_printf(key, "\n%d%d%s", script->steps[i].kind, script->steps[i].detached,
-				       value_text(arena, script->steps[i].value, &(Rendering){ 0 }));
+		g_string_append_printf(
+			key, "\n%d%d%s", script->steps[i].kind, script->steps[i].detached,
+			value_text(arena, script->steps[i].value, &(Rendering){ 0 }));
 	return g_string_free(key, false);
 }
 

@@ -31,7 +31,7 @@ typedef struct {
 	guint count, main;
 	Step steps[SCRIPT_MAX_STEPS];
 	Flavour flavour;
-	double random; /* what the random number generator gives, every time */
+	double random;         /* what the random number generator gives, every time */
 	const Value *response; /* see ambient_response(); may be NULL */
 	bool utc;
 } Script;

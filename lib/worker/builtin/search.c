@@ -23,10 +23,10 @@ enum {
 
 typedef struct {
 	Search *search;
-	Effect *best;      /* by mutant */
-	bool *covered;     /* by mutant, in a usable tryout */
-	bool *reached;     /* by mutant, in any tryout */
-	GPtrArray *corpus; /* Tryout */
+	Effect *best;       /* by mutant */
+	bool *covered;      /* by mutant, in a usable tryout */
+	bool *reached;      /* by mutant, in any tryout */
+	GPtrArray *corpus;  /* Tryout */
 	GPtrArray *waiting; /* Script: to be tried, the last first, before any are left to chance */
 	GPtrArray *lingering; /* Script: those that were unusable because they linger */
 	GHashTable *tried;    /* by script_key() */
@@ -75,7 +75,8 @@ static const Tryout *pick_parent(const Progress *progress, const GPtrArray *aliv
 	const GPtrArray *parents = near->len ? near : progress->corpus;
 
 	/* The later that one was kept, the deeper it has got. */
-	guint one = pick_index(generator, parents->len), other = pick_index(generator, parents->len);
+	guint one = pick_index(generator, parents->len),
+	      other = pick_index(generator, parents->len);
 
 	return parents->pdata[MAX(one, other)];
 }
@@ -86,7 +87,8 @@ static const Value *side_of(Arena *arena, const cJSON *side)
 				    : value_number(arena, side->valuedouble);
 }
 
-/* Append up to `count` scripts that may turn a comparison of the tryout: an open one, or another. */
+/* Append up to `count` scripts that may turn a comparison of the tryout: an open one, or another.
+ */
 static void add_solutions(Target *target, const Tryout *tryout, bool open, guint count,
 			  GPtrArray *scripts)
 {
@@ -94,12 +96,15 @@ static void add_solutions(Target *target, const Tryout *tryout, bool open, guint
 
 	json_each (sides, json_get(tryout->seen, "compared"))
 		if (json_true(sides, "open") == open)
-			script_solve(target, tryout->script,
-				     &(Comparison){ side_of(target->arena, json_get(sides, "left")),
-						    side_of(target->arena, json_get(sides, "right")) },
-				     solved);
+			script_solve(
+				target, tryout->script,
+				&(Comparison){ side_of(target->arena, json_get(sides, "left")),
+					       side_of(target->arena, json_get(sides, "right")) },
+				solved);
 	for (; count && solved->len; count--)
-		g_ptr_array_add(scripts, g_ptr_array_steal_index(solved, pick_index(&target->generator, solved->len)));
+		g_ptr_array_add(scripts,
+				g_ptr_array_steal_index(
+					solved, pick_index(&target->generator, solved->len)));
 }
 
 /* A delay shows between the last moment before a timer and the moment itself. */
@@ -107,14 +112,16 @@ static void add_waits(const Target *target, const Tryout *tryout, GPtrArray *scr
 {
 	json_each (due, json_get(tryout->seen, "due"))
 		for (int early = 0; early <= 1; early++)
-			g_ptr_array_add(scripts, (void *)script_waiting(target, tryout->script, due->valuedouble - early));
+			g_ptr_array_add(scripts, (void *)script_waiting(target, tryout->script,
+									due->valuedouble - early));
 }
 
 static bool leaves_timer(const Tryout *tryout)
 {
 	const Script *script = tryout->script;
 
-	return json_count(tryout->seen, "due") && script->steps[script->count - 1].kind != STEP_WAIT;
+	return json_count(tryout->seen, "due") &&
+	       script->steps[script->count - 1].kind != STEP_WAIT;
 }
 
 static const Script *next_script(const Progress *progress, const GPtrArray *alive)
@@ -162,7 +169,8 @@ static void note_obstacle(Search *search, const Tryout *tryout)
 		search->obstacle = tryout->flaw;
 	else if (!search->obstacle && json_get(tryout->seen, "again"))
 		search->obstacle = "gives something else each time";
-	if (bug_is_credible(tryout) && (!search->suspect || script_cost(tryout->script) < script_cost(search->suspect)))
+	if (bug_is_credible(tryout) &&
+	    (!search->suspect || script_cost(tryout->script) < script_cost(search->suspect)))
 		search->suspect = tryout->script;
 }
 
@@ -188,7 +196,8 @@ static bool weigh(Progress *progress, const Tryout *tryout)
 	progress->has_timers |= tryout_used(tryout, "timers") || tryout_used(tryout, "clock");
 	search->target->draws_random |= tryout_used(tryout, "random");
 	note_obstacle(search, tryout);
-	if (json_true(tryout->seen, "lingers") && !tryout->is_usable && progress->lingering->len < BATCH)
+	if (json_true(tryout->seen, "lingers") && !tryout->is_usable &&
+	    progress->lingering->len < BATCH)
 		g_ptr_array_add(progress->lingering, (void *)tryout->script);
 	if (tryout->is_usable)
 		note_instances(&search->target->generator, tryout);
@@ -206,10 +215,12 @@ static bool has_any_effect(const Tryout *tryout, guint mutants)
 }
 
 /* Returns how many scripts were run since the last news, or -1 if none could be. */
-static int run_batch(Progress *progress, const GPtrArray *scripts, const GPtrArray *alive, int idle, bool is_first)
+static int run_batch(Progress *progress, const GPtrArray *scripts, const GPtrArray *alive, int idle,
+		     bool is_first)
 {
 	Search *search = progress->search;
-	g_autoptr(GPtrArray) tryouts = tryouts_run(search->explorer, search->target, scripts, alive);
+	g_autoptr(GPtrArray) tryouts =
+		tryouts_run(search->explorer, search->target, scripts, alive);
 
 	for (guint i = 0; i < tryouts->len; i++) {
 		Tryout *tryout = tryouts->pdata[i];
@@ -220,12 +231,16 @@ static int run_batch(Progress *progress, const GPtrArray *scripts, const GPtrArr
 		/* One that is no news may be the plainer way to say the same. */
 		if (!is_news && is_first && has_any_effect(tryout, search->target->mutants->len))
 			g_ptr_array_add(search->promising, (void *)tryout->script);
-		if (!is_news && leaves_timer(tryout) && covers_any(tryout, alive) && chance(&search->target->generator, 25))
+		if (!is_news && leaves_timer(tryout) && covers_any(tryout, alive) &&
+		    chance(&search->target->generator, 25))
 			add_waits(search->target, tryout, progress->waiting);
-		if (is_news || json_true(tryout->seen, "branches") || (is_first && !tryout->script->entry->type)) {
+		if (is_news || json_true(tryout->seen, "branches") ||
+		    (is_first && !tryout->script->entry->type)) {
 			add_waits(search->target, tryout, progress->waiting);
-			add_solutions(search->target, tryout, false, MAX_SOLUTIONS, progress->waiting);
-			add_solutions(search->target, tryout, true, MAX_OPEN_SOLUTIONS, progress->waiting);
+			add_solutions(search->target, tryout, false, MAX_SOLUTIONS,
+				      progress->waiting);
+			add_solutions(search->target, tryout, true, MAX_OPEN_SOLUTIONS,
+				      progress->waiting);
 			g_ptr_array_add(progress->corpus, g_steal_pointer(&tryouts->pdata[i]));
 			idle = is_news ? 0 : MAX(idle - BATCH, 0);
 		}
@@ -285,7 +300,8 @@ static void explore(Progress *progress, GPtrArray *scripts)
 		if (borrows)
 			precedents_find(search->explorer, target, alive, scripts);
 		has_borrowed |= borrows;
-		while ((target->entries->len || progress->corpus->len) && scripts->len < (spent ? BATCH : FIRST_BATCH))
+		while ((target->entries->len || progress->corpus->len) &&
+		       scripts->len < (spent ? BATCH : FIRST_BATCH))
 			g_ptr_array_add(scripts, (void *)next_script(progress, alive));
 		bool is_first = borrows || !spent;
 

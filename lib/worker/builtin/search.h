@@ -9,8 +9,9 @@
 typedef struct {
 	Target *target;
 	Explorer *explorer;
-	Effect *settled;       /* by mutant: what the cases that are already accepted do */
-	GPtrArray *promising;  /* Script: those that had a new effect, for the caller to choose from */
+	Effect *settled; /* by mutant: what the cases that are already accepted do */
+	GPtrArray
+		*promising; /* Script: those that had a new effect, for the caller to choose from */
 	const Script *suspect; /* the plainest script that showed a credible flaw, or NULL */
 	const char *obstacle;  /* what most often kept a script from being usable, or NULL */
 	int spent;             /* scripts, in all runs */

@@ -21,7 +21,8 @@ typedef struct {
 	bool is_direct;   /* it is the target */
 } Entry;
 
-/* A method of its surroundings that the target calls, such as console.warn. Tests stand in for it. */
+/* A method of its surroundings that the target calls, such as console.warn. Tests stand in for it.
+ */
 typedef struct {
 	const char *owner, *member;
 } Ambient;
@@ -31,16 +32,17 @@ typedef struct {
 	Arena *arena; /* for what is of no use beyond this target */
 	cJSON *record;
 	const Function *function;
-	GPtrArray *mutants;  /* the wanted ones; lists "by mutant" follow this order */
-	GPtrArray *entries;  /* Entry; empty if nothing public reaches it */
-	GPtrArray *siblings; /* Entry: other exports that share the module's state */
-	GPtrArray *ambient;  /* Ambient */
-	GPtrArray *studied;  /* Declaration: the code whose branches guide the search */
-	GPtrArray *hidden;   /* the names of private members */
-	GPtrArray *sequels;  /* Value: calls of methods, as the project's tests make them */
+	GPtrArray *mutants;         /* the wanted ones; lists "by mutant" follow this order */
+	GPtrArray *entries;         /* Entry; empty if nothing public reaches it */
+	GPtrArray *siblings;        /* Entry: other exports that share the module's state */
+	GPtrArray *ambient;         /* Ambient */
+	GPtrArray *studied;         /* Declaration: the code whose branches guide the search */
+	GPtrArray *hidden;          /* the names of private members */
+	GPtrArray *sequels;         /* Value: calls of methods, as the project's tests make them */
 	GPtrArray *inner_functions; /* the keys under which it defines functions; "" for none */
 	bool is_asynchronous;
-	bool may_linger; /* a case may leave the module's variables so that it would not pass again */
+	bool may_linger; /* a case may leave the module's variables so that it would not pass again
+			  */
 	bool runs_at_load; /* it, or a function that only a variable at the top calls */
 	bool draws_random; /* a script has been seen to */
 	bool uses_storage;

@@ -16,7 +16,8 @@ static const char *text_of(const Target *target, TSNode node)
 	return arena_keep(target->arena, node_text(target->function->source, node));
 }
 
-/* What a test calls the object whose methods it may stand in for: a global, a logger or a package. */
+/* What a test calls the object whose methods it may stand in for: a global, a logger or a package.
+ */
 static const char *owner_named(Target *target, const char *name)
 {
 	Module *module = target->module;
@@ -103,7 +104,8 @@ void ambient_note(Target *target, TSNode node)
 		note_effect(target, node_child(node, 0));
 	else if (node_text_is(source, node_field(callee, "property"), "randomUUID"))
 		note_method(target, callee);
-	else if (node_text_in(source, callee, STRINGS("fetch", "globalThis.fetch", "window.fetch")) &&
+	else if (node_text_in(source, callee,
+			      STRINGS("fetch", "globalThis.fetch", "window.fetch")) &&
 		 !source_binding(source, "fetch", &import))
 		add_ambient(target, "globalThis", "fetch");
 }
@@ -122,7 +124,9 @@ static Value *failed_response(Target *target)
 	Value *options = value_new(arena, VALUE_OBJECT);
 
 	value_put(arena, options, "status",
-		  value_atom(arena, status && chance(generator, 70) ? number_text(arena, status->number) : "500"));
+		  value_atom(arena, status && chance(generator, 70)
+					    ? number_text(arena, status->number)
+					    : "500"));
 	value_append(arena, response, options);
 	return response;
 }
@@ -153,8 +157,9 @@ const Value *ambient_response(Target *target)
 	Value *function = value_new(arena, VALUE_FUNCTION);
 
 	value_append(arena, function,
-		     chance(&target->generator, 10) ? value_atom(arena, "Promise.reject(new Error(\"failed\"))")
-						    : value_call(arena, "Promise.resolve", response(target)));
+		     chance(&target->generator, 10)
+			     ? value_atom(arena, "Promise.reject(new Error(\"failed\"))")
+			     : value_call(arena, "Promise.resolve", response(target)));
 	return function;
 }
 

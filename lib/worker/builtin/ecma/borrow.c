@@ -123,11 +123,12 @@ static void add_script(Borrower *borrower, const Value *value, const char *varia
 	Arena *arena = borrower->module->arena;
 	bool is_chain = value->kind == VALUE_CHAIN;
 	const Value *last = is_chain ? value->items[value->count - 1] : value;
-	const GPtrArray *history = variable ? g_hash_table_lookup(borrower->history, variable) : NULL;
+	const GPtrArray *history =
+		variable ? g_hash_table_lookup(borrower->history, variable) : NULL;
 	Entry *entry = arena_alloc(arena, sizeof *entry);
 	Script *script = arena_alloc(arena, sizeof *script);
 
-	*entry = (Entry){ .kind = last->kind != VALUE_CALL                 ? ENTRY_READ
+	*entry = (Entry){ .kind = last->kind != VALUE_CALL               ? ENTRY_READ
 				  : g_str_has_prefix(last->text, "new ") ? ENTRY_NEW
 									 : ENTRY_CALL,
 			  .name = last_name(arena, last->text) };
@@ -160,10 +161,11 @@ static const Value *borrow(Borrower *borrower, TSNode node, const char **variabl
 	    !is_getter(borrower->module,
 		       arena_keep(arena, node_text(source, node_field(node, "property")))))
 		return NULL;
-	*variable = node_is(owner, "identifier") ? arena_keep(arena, node_text(source, owner)) : NULL;
+	*variable =
+		node_is(owner, "identifier") ? arena_keep(arena, node_text(source, owner)) : NULL;
 	borrower->uses_import = false;
-	const Value *value =
-		expression_value(arena, borrower->test, node, &(Importer){ rename_import, borrower });
+	const Value *value = expression_value(arena, borrower->test, node,
+					      &(Importer){ rename_import, borrower });
 
 	if (!value || !borrower->uses_import ||
 	    (value->kind != VALUE_CALL && value->kind != VALUE_CHAIN))

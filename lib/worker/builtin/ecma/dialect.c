@@ -10,8 +10,7 @@
 	.matches = "expect(%1).toMatchObject(%2)", .throws = "expect(() => %1).toThrow(%2)",       \
 	.rejects = "await expect(%1).rejects.toThrow(%2)",                                         \
 	.called_times = "expect(%1).toHaveBeenCalledTimes(%2)", .calls = "%1.mock.calls",          \
-	.spy = TOOLS ".fn(%1)",                                                                    \
-	.answer = TOOLS ".spyOn(%1, %2).mockImplementation(%3)",                     \
+	.spy = TOOLS ".fn(%1)", .answer = TOOLS ".spyOn(%1, %2).mockImplementation(%3)",           \
 	.fix_random = TOOLS ".spyOn(Math, \"random\").mockReturnValue(%1)",                        \
 	.fix_timers = TOOLS ".useFakeTimers()", .fix_clock = TOOLS ".useFakeTimers({ now: %1 })",  \
 	.wait = TOOLS ".advanceTimersByTime(%1)",                                                  \

@@ -200,22 +200,28 @@ static const char *stand_in(Writer *writer, const cJSON *view)
 {
 	const Ambient *ambient = writer->draft->target->ambient->pdata[json_int(view, "index", 0)];
 	bool is_console = text_is(ambient->owner, "console");
-	const char *name =
-		is_claimed(writer, view) ? fresh_name(writer, text_is(ambient->member, "fetch") ? "request" : ambient->member, "spy") : NULL;
+	const char *name = is_claimed(writer, view)
+				   ? fresh_name(writer,
+						text_is(ambient->member, "fetch") ? "request"
+										  : ambient->member,
+						"spy")
+				   : NULL;
 	const char *member = string_text(writer->arena, ambient->member);
 	const char *answer = ambient_answer(writer->arena, ambient, writer->script);
-	const char *spy =
-		answer || is_console
-			? phrase(writer->arena, writer->dialect->answer,
-				 STRINGS(ambient->owner, member, answer ? answer : "() => undefined"))
-			: phrase(writer->arena, writer->dialect->stand_in,
-				 STRINGS(ambient->owner, member, writer->rendering.casts ? " as never" : ""));
+	const char *spy = answer || is_console
+				  ? phrase(writer->arena, writer->dialect->answer,
+					   STRINGS(ambient->owner, member,
+						   answer ? answer : "() => undefined"))
+				  : phrase(writer->arena, writer->dialect->stand_in,
+					   STRINGS(ambient->owner, member,
+						   writer->rendering.casts ? " as never" : ""));
 
 	if (!name && !json_count(view, "shot.children"))
 		return NULL;
 	say(writer, name ? arena_printf(writer->arena, "const %s = %s", name, spy) : spy);
 	/* The project's set-up may have mocked a package already, and then its calls pile up. */
-	list_add_text(writer->draft->cleanup, is_console || answer ? NULL : writer->dialect->clear_mocks);
+	list_add_text(writer->draft->cleanup,
+		      is_console || answer ? NULL : writer->dialect->clear_mocks);
 	list_add_text(writer->draft->cleanup, writer->dialect->restore_mocks);
 	return name;
 }

@@ -38,7 +38,8 @@ static Type *find_owner(Target *target, const Function *function, const char **p
 		const Field *field = type_field(type, names[i]);
 
 		type = field ? field->type : NULL;
-		*path = arena_printf(target->arena, "%s%s", *path, member_text(target->arena, names[i]));
+		*path = arena_printf(target->arena, "%s%s", *path,
+				     member_text(target->arena, names[i]));
 	}
 	return type;
 }
@@ -49,7 +50,8 @@ static Type *instance_of(Type *owner)
 
 	if (prototype)
 		return type_read(prototype->type);
-	return owner && owner->constructs->len ? ((Signature *)owner->constructs->pdata[0])->returns : NULL;
+	return owner && owner->constructs->len ? ((Signature *)owner->constructs->pdata[0])->returns
+					       : NULL;
 }
 
 static bool is_on_instance(const Function *function)
@@ -71,7 +73,8 @@ static void add_member(Target *target, GPtrArray *entries, const Function *funct
 			  (Entry){ kind, function->member,
 				   arena_printf(target->arena, "%s%s", path,
 						member_text(target->arena, function->member)),
-				   field->type, *path ? NULL : holder, function == target->function });
+				   field->type, *path ? NULL : holder,
+				   function == target->function });
 }
 
 static void add_function(Target *target, GPtrArray *entries, const Function *function)
@@ -79,12 +82,15 @@ static void add_function(Target *target, GPtrArray *entries, const Function *fun
 	const Function *own = target->function;
 	const char *path = NULL, *own_path = NULL;
 	Type *owner = find_owner(target, function, &path);
-	Type *own_instance = is_on_instance(own) ? instance_of(find_owner(target, own, &own_path)) : NULL;
+	Type *own_instance =
+		is_on_instance(own) ? instance_of(find_owner(target, own, &own_path)) : NULL;
 	bool is_constructor = function->kind == FUNCTION_CONSTRUCTOR;
 
-	/* A method that the target's class inherits reaches the target only on one of that class. */
+	/* A method that the target's class inherits reaches the target only on one of that class.
+	 */
 	if (is_on_instance(function))
-		add_member(target, entries, function, own_instance ? own_instance : instance_of(owner), "");
+		add_member(target, entries, function,
+			   own_instance ? own_instance : instance_of(owner), "");
 	else if (owner && (is_constructor || !function->owner))
 		add_entry(target, entries,
 			  (Entry){ is_constructor ? ENTRY_NEW : ENTRY_CALL,
@@ -122,7 +128,8 @@ static void add_declaration(Target *target, const Declaration *declaration)
 	else if (type)
 		add_entry(target, target->entries,
 			  (Entry){ ENTRY_CALL, declaration->name,
-				   module_import(module, module->outline->source->path, declaration->name),
+				   module_import(module, module->outline->source->path,
+						 declaration->name),
 				   type, NULL, false });
 }
 
@@ -180,10 +187,12 @@ void target_find_entries(Target *target)
 {
 	const Outline *outline = target->module->outline;
 	const Function *function = target->function;
-	GPtrArray *callers = outline_callers(outline, outline_declaration(outline, function), MAX_CALLERS);
+	GPtrArray *callers =
+		outline_callers(outline, outline_declaration(outline, function), MAX_CALLERS);
 
 	array_each (Declaration, caller, callers)
-		target->runs_at_load |= !caller->function || caller->function->kind == FUNCTION_FACTORY_MADE;
+		target->runs_at_load |=
+			!caller->function || caller->function->kind == FUNCTION_FACTORY_MADE;
 	target->runs_at_load &= !function->export_name || function->kind == FUNCTION_FACTORY_MADE;
 	if (!is_internal(function))
 		add_function(target, target->entries, function);

@@ -30,7 +30,7 @@ struct Explorer {
 	Session *exact; /* ours, if the assignment's would not do */
 	GPtrArray *files;
 	bool has_worker, in_round, is_plain;
-	bool is_soiled; /* borrowed scripts may have changed settings, even global ones */
+	bool is_soiled;      /* borrowed scripts may have changed settings, even global ones */
 	bool guards_imports; /* the loops of the files that the module imports tick too */
 	GPtrArray *bound;    /* the Imported names that this round knows */
 	cJSON *loaded;       /* what the round said when it began */
@@ -50,29 +50,31 @@ static char *explorer_file(const Module *module)
 	preamble_add_framework(preamble, dialect->tools);
 	g_autofree char *imports = preamble_print(preamble);
 
-	/* The shim arrives as text, so that it runs in the tests' own realm and is not transformed. */
-	return g_strdup_printf(
-		"// @ts-nocheck\n%s\n"
-		"it('explores', async () => {\n"
-		"  const control = globalThis[Symbol.for('sidecrew.switch')];\n"
-		"  control.send({ event: 'begun' });\n"
-		"  const { sources, target } = control.receive();\n"
-		"  const shim = (name) => {\n"
-		"    const own = { exports: {} };\n"
-		"    new Function('module', 'require', sources[name])(own, shim);\n"
-		"    return own.exports;\n"
-		"  };\n"
-		"  const host = { control, target, vm, tools: { %s, %s }, %s };\n"
-		"  await shim('./explorer.cjs').serve(host);\n"
-		"}, %d);\n",
-		imports, dialect->expect, dialect->tools, dialect->loader, ROUND_TIMEOUT_MS);
+	/* The shim arrives as text, so that it runs in the tests' own realm and is not transformed.
+	 */
+	return g_strdup_printf("// @ts-nocheck\n%s\n"
+			       "it('explores', async () => {\n"
+			       "  const control = globalThis[Symbol.for('sidecrew.switch')];\n"
+			       "  control.send({ event: 'begun' });\n"
+			       "  const { sources, target } = control.receive();\n"
+			       "  const shim = (name) => {\n"
+			       "    const own = { exports: {} };\n"
+			       "    new Function('module', 'require', sources[name])(own, shim);\n"
+			       "    return own.exports;\n"
+			       "  };\n"
+			       "  const host = { control, target, vm, tools: { %s, %s }, %s };\n"
+			       "  await shim('./explorer.cjs').serve(host);\n"
+			       "}, %d);\n",
+			       imports, dialect->expect, dialect->tools, dialect->loader,
+			       ROUND_TIMEOUT_MS);
 }
 
 static bool send_shim(Explorer *explorer, GError **error)
 {
 	g_autoptr(cJSON) message = cJSON_CreateObject();
 	cJSON *sources = json_set(message, "sources", cJSON_CreateObject());
-	const char *const *parts = STRINGS("", "-probe", "-run", "-scopes", "-snapshot", "-state", "-world");
+	const char *const *parts =
+		STRINGS("", "-probe", "-run", "-scopes", "-snapshot", "-state", "-world");
 
 	for (; *parts; parts++) {
 		g_autofree char *name = g_strdup_printf("./explorer%s.cjs", *parts);
@@ -104,7 +106,8 @@ static cJSON *receive(Explorer *explorer, int cpu_limit_ms, GError **error)
 	if (!failure)
 		failure = json_first(json_get(json_first(json_get(message, "tests")), "errors"));
 	g_autofree char *cause = text_one_line(
-		json_str(failure, "message") ? json_str(failure, "message") : "it never ended", MAX_CAUSE_CHARS);
+		json_str(failure, "message") ? json_str(failure, "message") : "it never ended",
+		MAX_CAUSE_CHARS);
 
 	if (end == SESSION_OK || end == SESSION_HUNG)
 		fail(error, REASON_RUNNER_FAILED,
@@ -118,14 +121,17 @@ static cJSON *receive(Explorer *explorer, int cpu_limit_ms, GError **error)
 /* A variable that the failure names, or else the first that the module reads; NULL if none. */
 static char *missing_variable(const Source *source, const char *failure)
 {
-	g_autoptr(GRegex) named = g_regex_new("\\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\\b", G_REGEX_RAW, 0, NULL);
-	g_autoptr(GRegex) read = g_regex_new("\\benv(?:\\.|\\[[\"'])([A-Z][A-Z0-9_]+)", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) named =
+		g_regex_new("\\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\\b", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) read =
+		g_regex_new("\\benv(?:\\.|\\[[\"'])([A-Z][A-Z0-9_]+)", G_REGEX_RAW, 0, NULL);
 	g_autoptr(GMatchInfo) in_failure = NULL;
 	g_autoptr(GMatchInfo) in_source = NULL;
 
 	if (g_regex_match(named, failure, 0, &in_failure) && !strstr(failure, "ERR_"))
 		return g_match_info_fetch(in_failure, 1);
-	return g_regex_match(read, source->text, 0, &in_source) ? g_match_info_fetch(in_source, 1) : NULL;
+	return g_regex_match(read, source->text, 0, &in_source) ? g_match_info_fetch(in_source, 1)
+								: NULL;
 }
 
 static bool explain_load_failure(const Explorer *explorer, const char *failure, GError **error)
@@ -136,10 +142,11 @@ static bool explain_load_failure(const Explorer *explorer, const char *failure, 
 
 	if (variable)
 		return fail(error, REASON_RUNNER_FAILED,
-			    "%s fails when imported (%s); if it needs %s, pass --env %s", source->path,
-			    cause, variable, variable);
+			    "%s fails when imported (%s); if it needs %s, pass --env %s",
+			    source->path, cause, variable, variable);
 	return fail(error, REASON_RUNNER_FAILED,
-		    "%s fails when imported (%s); mend that, or give it what it needs with --env or --expose",
+		    "%s fails when imported (%s); mend that, or give it what it needs with --env "
+		    "or --expose",
 		    source->path, cause);
 }
 
@@ -158,7 +165,8 @@ static bool begin_round(Explorer *explorer, Round round, GError **error)
 {
 	end_round(explorer);
 	if (!explorer->has_worker &&
-	    !session_start_worker(explorer->session, explorer->module->test_path, explorer->files, error))
+	    !session_start_worker(explorer->session, explorer->module->test_path, explorer->files,
+				  error))
 		return false;
 	round.dialogue = true;
 	round.timeout_ms = ROUND_TIMEOUT_MS;
@@ -215,7 +223,8 @@ Explorer *explorer_new(Module *module, GError **error)
 	g_autoptr(Explorer) explorer = g_new(Explorer, 1);
 	g_autofree char *text = explorer_file(module);
 
-	*explorer = (Explorer){ module, module->assignment->session, .files = text_files_new(), .bound = g_ptr_array_new() };
+	*explorer = (Explorer){ module, module->assignment->session, .files = text_files_new(),
+				.bound = g_ptr_array_new() };
 	subject_put_switched(module->assignment->subject, explorer->files);
 	array_each (TextFile, file, explorer->files) {
 		g_autofree char *switched = file->text;
@@ -225,7 +234,8 @@ Explorer *explorer_new(Module *module, GError **error)
 	text_files_put(explorer->files, module->test_path, text);
 	if (begin_round(explorer, (Round){ 0 }, NULL))
 		return g_steal_pointer(&explorer);
-	/* Before the module is blamed, it is tried without our probes and the session's shortcuts. */
+	/* Before the module is blamed, it is tried without our probes and the session's shortcuts.
+	 */
 	end_worker(explorer);
 	subject_put_switched(module->assignment->subject, explorer->files);
 	if (session_takes_shortcuts(explorer->session))
@@ -244,7 +254,8 @@ static bool mentions(const cJSON *json, const char *name)
 	const char *text = cJSON_GetStringValue(json);
 
 	for (const char *at = text; at && (at = strstr(at, name)); at++)
-		if ((at == text || (!is_name_part(at[-1]) && at[-1] != '.')) && !is_name_part(at[strlen(name)]))
+		if ((at == text || (!is_name_part(at[-1]) && at[-1] != '.')) &&
+		    !is_name_part(at[strlen(name)]))
 			return true;
 	json_each (child, json)
 		if (mentions(child, name))
@@ -309,19 +320,22 @@ static void write_script(cJSON *json, const Target *target, const Script *script
 		const Value *value = holdings->pdata[i];
 
 		g_string_append_printf(making, "$hold(%u, %s, %d), ", i,
-				       value_definition(arena, value, &rendering), value->kind == VALUE_FUNCTION);
+				       value_definition(arena, value, &rendering),
+				       value->kind == VALUE_FUNCTION);
 	}
 	json_set_str(json_append_object(steps), "code", g_string_append(making, "0")->str);
 	for (guint i = 0; i < script->count; i++) {
 		const Step *step = &script->steps[i];
 		cJSON *item = json_append_object(steps);
 
-		json_set_str(item, "code", step_text(arena, step, "$subject", "$result", &rendering));
+		json_set_str(item, "code",
+			     step_text(arena, step, "$subject", "$result", &rendering));
 		json_set_bool(item, "detached", step->detached);
 		if (step->kind == STEP_WAIT)
 			json_set_number(item, "wait", step->value->number);
 		if (step->kind == STEP_MAKE || i == script->main)
-			json_set_str(item, "binds", step->kind == STEP_MAKE ? "$subject" : "$result");
+			json_set_str(item, "binds",
+				     step->kind == STEP_MAKE ? "$subject" : "$result");
 	}
 	cJSON *answers = json_set(json, "answers", cJSON_CreateArray());
 
@@ -358,7 +372,8 @@ static cJSON *examination(const Explorer *explorer, const Target *target, const 
 	json_set_str(request, "target", target->function->name);
 	list = json_set(request, "studied", cJSON_CreateArray());
 	array_each (Declaration, declaration, target->studied) {
-		int lines[] = { (int)node_line(declaration->node), (int)node_end_line(declaration->node) };
+		int lines[] = { (int)node_line(declaration->node),
+				(int)node_end_line(declaration->node) };
 
 		cJSON_AddItemToArray(list, cJSON_CreateIntArray(lines, 2));
 	}
@@ -420,7 +435,8 @@ cJSON *explorer_examine(Explorer *explorer, const Target *target, const GPtrArra
 		end_worker(explorer);
 	while (is_ready_for(explorer, target)) {
 		cJSON *request = examination(explorer, target, scripts, mutants);
-		int limit = ANSWER_CPU_LIMIT_MS * (1 + (explorer->stalls > 0) + json_count(request, "reload"));
+		int limit = ANSWER_CPU_LIMIT_MS *
+			    (1 + (explorer->stalls > 0) + json_count(request, "reload"));
 		g_autoptr(cJSON) answer = ask(explorer, request, limit);
 
 		if (!answer && !explorer->guards_imports && guard_imports(explorer))
@@ -482,8 +498,9 @@ cJSON *explorer_rehearse(Explorer *explorer, Round round, const cJSON *tests)
 			json_set_number(request, "timeout_ms", REHEARSAL_TIMEOUT_MS);
 			answer = ask(explorer, request, ANSWER_CPU_LIMIT_MS);
 		}
-		cJSON_AddItemToArray(failures, answer ? cJSON_DetachItemFromObject(answer, "failure")
-						      : cJSON_CreateString("it ended its worker"));
+		cJSON_AddItemToArray(failures,
+				     answer ? cJSON_DetachItemFromObject(answer, "failure")
+					    : cJSON_CreateString("it ended its worker"));
 	}
 	return failures;
 }

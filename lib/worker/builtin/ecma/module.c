@@ -34,9 +34,11 @@ const Imported *module_imported(const Module *module, const char *local)
 /* "Mini" for "../mini/index.js". */
 static char *place_of(const char *specifier)
 {
-	g_autoptr(GRegex) last = g_regex_new("([A-Za-z][A-Za-z0-9]*)(?:/index)?(?:\\.[cm]?[jt]sx?)?$", 0, 0, NULL);
+	g_autoptr(GRegex) last =
+		g_regex_new("([A-Za-z][A-Za-z0-9]*)(?:/index)?(?:\\.[cm]?[jt]sx?)?$", 0, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
-	char *word = g_regex_match(last, specifier, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("Other");
+	char *word = g_regex_match(last, specifier, 0, &match) ? g_match_info_fetch(match, 1)
+							       : g_strdup("Other");
 
 	*word = g_ascii_toupper(*word);
 	return word;
@@ -54,8 +56,9 @@ static const char *add_import(Module *module, Imported wanted)
 	imported->local = name_is_reserved(wish) && !is_free ? arena_printf(module->arena, "%sExport", wish)
 						 : arena_text(module->arena, wish);
 	if (module_imported(module, imported->local))
-		imported->local = arena_printf(module->arena, "%s%s", wish,
-					       (char *)arena_keep(module->arena, place_of(wanted.specifier)));
+		imported->local =
+			arena_printf(module->arena, "%s%s", wish,
+				     (char *)arena_keep(module->arena, place_of(wanted.specifier)));
 	for (int n = 2; module_imported(module, imported->local); n++)
 		imported->local = arena_printf(module->arena, "%s%d", wish, n);
 	g_ptr_array_add(module->imported, imported);
@@ -81,7 +84,8 @@ static const char *specifier_for(const Module *module, const char *file)
 	g_autofree char *way = path_relative(to, from);
 	bool keeps_ending = module->specifier && g_str_has_suffix(module->specifier, ".ts");
 	g_autoptr(GRegex) ending = g_regex_new(
-		writes_endings(module) ? "\\.([cm]?)tsx?$" : "\\.(?:([cm])[jt]s|[jt]sx?)$", 0, 0, NULL);
+		writes_endings(module) ? "\\.([cm]?)tsx?$" : "\\.(?:([cm])[jt]s|[jt]sx?)$", 0, 0,
+		NULL);
 	bool is_marked = g_regex_match_simple("\\.[cm][jt]s$", way, 0, 0);
 	const char *replacement = writes_endings(module) || is_marked ? ".\\1js" : "";
 	g_autofree char *written = g_regex_replace(ending, way, -1, 0, replacement, 0, NULL);
@@ -101,14 +105,20 @@ static const char *wish_for(Module *module, const char *file, const char *export
 
 	for (const char *at = base; *at && *at != '.'; at++)
 		if (g_ascii_isalnum(*at))
-			g_string_append_c(name, at > base && !g_ascii_isalnum(at[-1]) ? g_ascii_toupper(*at) : *at);
+			g_string_append_c(name, at > base && !g_ascii_isalnum(at[-1])
+							? g_ascii_toupper(*at)
+							: *at);
 	const char *wish = arena_keep(module->arena, g_string_free(name, false));
 
 	for (guint i = 0; outline && i < outline->declarations->len; i++) {
-		const Function *function = ((Declaration *)outline->declarations->pdata[i])->function;
-		const char *declared = !function ? NULL : function->owner ? function->owner : function->name;
+		const Function *function =
+			((Declaration *)outline->declarations->pdata[i])->function;
+		const char *declared = !function         ? NULL
+				       : function->owner ? function->owner
+							 : function->name;
 
-		if (declared && text_is(function->export_name, export_name) && !name_is_reserved(declared))
+		if (declared && text_is(function->export_name, export_name) &&
+		    !name_is_reserved(declared))
 			return declared;
 	}
 	return wish;
@@ -132,16 +142,18 @@ const char *module_import_as(Module *module, const char *file, const char *expor
 		}
 	if (!wish || !text_is(export_name, "*"))
 		wish = wish_for(module, file, export_name);
-	return add_import(module, (Imported){ wish, is_own ? module->specifier : specifier_for(module, file),
-					      arena_text(module->arena, export_name),
-					      arena_text(module->arena, file), is_borrowed });
+	return add_import(
+		module, (Imported){ wish, is_own ? module->specifier : specifier_for(module, file),
+				    arena_text(module->arena, export_name),
+				    arena_text(module->arena, file), is_borrowed });
 }
 
 const char *module_import_package(Module *module, const char *specifier, const char *export_name,
 				  const char *wish)
 {
 	array_each (Imported, imported, module->imported)
-		if (text_is(imported->specifier, specifier) && text_is(imported->export_name, export_name))
+		if (text_is(imported->specifier, specifier) &&
+		    text_is(imported->export_name, export_name))
 			return imported->local;
 	return add_import(module, (Imported){ wish, specifier, export_name, NULL, false });
 }
@@ -188,11 +200,14 @@ Type *module_export(Module *module, const char *export_name)
 		return type;
 	json_each (item, json_get(module->exports, "exports"))
 		if (text_is(json_str(item, "name"), export_name))
-			type = type_read(type_numbered(&module->supply, json_int(item, "type", -1)));
+			type = type_read(
+				type_numbered(&module->supply, json_int(item, "type", -1)));
 	array_each (Function, function, source_functions(module->outline->source))
-		if ((!type || type->kind == TYPE_UNKNOWN) && text_is(function->export_name, export_name))
-			type = annotated_export(module->arena, module->outline, export_name,
-						module_import(module, function->source->path, export_name));
+		if ((!type || type->kind == TYPE_UNKNOWN) &&
+		    text_is(function->export_name, export_name))
+			type = annotated_export(
+				module->arena, module->outline, export_name,
+				module_import(module, function->source->path, export_name));
 	g_hash_table_insert(module->types, (void *)arena_text(module->arena, export_name), type);
 	return type;
 }

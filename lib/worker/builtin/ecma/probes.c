@@ -46,10 +46,10 @@ static TSNode pivot_of(TSNode node, const char **probe)
 {
 	TSNode condition = node_field(node, "condition");
 
-	*probe = node_is(node, "switch_statement")                                  ? "select"
-		 : node_is(node, "switch_case")                                     ? "label"
+	*probe = node_is(node, "switch_statement")                              ? "select"
+		 : node_is(node, "switch_case")                                 ? "label"
 		 : node_in(node, STRINGS("if_statement", "ternary_expression")) ? "branch"
-										    : "loop";
+										: "loop";
 	if (node_is(node, "switch_case"))
 		return node_field(node, "value");
 	if (node_is(node, "switch_statement"))
@@ -114,7 +114,8 @@ static char *open_sides(Prober *prober, TSNode node)
 	g_autofree char *between = g_strdup_printf("), \"%s\", ", method);
 
 	open_probe(prober, "search", node);
-	splice_replace(prober->splice, node_start(node_token(callee, ".")), node_end(callee), between);
+	splice_replace(prober->splice, node_start(node_token(callee, ".")), node_end(callee),
+		       between);
 	return g_strdup(")");
 }
 
@@ -162,11 +163,14 @@ static char *keeping_code(const Outline *outline)
 	array_each (Declaration, variable, outline->state) {
 		g_string_append_printf(code, SWITCH ".keep(%s", variable->name);
 		if (variable->is_assignable)
-			g_string_append_printf(code, ", (sidecrew$) => { %s = sidecrew$; }", variable->name);
+			g_string_append_printf(code, ", (sidecrew$) => { %s = sidecrew$; }",
+					       variable->name);
 		g_string_append(code, ");\n");
 	}
 	node_each_child (statement, ts_tree_root_node(outline->source->tree)) {
-		TSNode declared = node_is(statement, "export_statement") ? node_field(statement, "declaration") : statement;
+		TSNode declared = node_is(statement, "export_statement")
+					  ? node_field(statement, "declaration")
+					  : statement;
 		g_autofree char *name = node_text(outline->source, node_field(declared, "name"));
 
 		if (name && is_class_with_state(outline->source, declared))

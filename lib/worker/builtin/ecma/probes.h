@@ -4,8 +4,8 @@
 #include "inputs/outline.h"
 
 /*
- * Switched source (mutant.h) that behaves as before, and also calls these methods of the switch, if it
- * has them:
+ * Switched source (mutant.h) that behaves as before, and also calls these methods of the switch, if
+ * it has them:
  *
  *   probe(site, line, outcome, left, right)   at each condition and comparison
  *   keep(value, assign)                       once it has run, for what its functions may change

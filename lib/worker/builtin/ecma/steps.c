@@ -13,14 +13,16 @@ const Value *use_entry(Target *target, const Entry *entry, Type **result)
 	if (entry->kind == ENTRY_READ)
 		return value_atom(target->arena, entry->path);
 	if (entry->kind == ENTRY_WRITE) {
-		Value *assignment = value_call(target->arena, "", generate(generator, type, entry->name));
+		Value *assignment =
+			value_call(target->arena, "", generate(generator, type, entry->name));
 
 		assignment->text = arena_printf(target->arena, "%s = ", entry->path);
 		assignment->after = "";
 		return assignment;
 	}
 	*result = signature->returns;
-	return generate_call(generator, arena_printf(target->arena, "%s%s", is_new ? "new " : "", entry->path),
+	return generate_call(generator,
+			     arena_printf(target->arena, "%s%s", is_new ? "new " : "", entry->path),
 			     entry->name, signature);
 }
 
@@ -75,8 +77,8 @@ static const Value *chain_of(Target *target, const Value *first, const Value *se
 }
 
 /* What the call gives may show its behaviour only when it is followed, or called in turn. */
-static const Value *call_and_use(Target *target, const char *callee, const char *name, Type *function,
-				 bool may_use)
+static const Value *call_and_use(Target *target, const char *callee, const char *name,
+				 Type *function, bool may_use)
 {
 	Generator *generator = &target->generator;
 	const Signature *signature = pick(generator, function->calls);
@@ -108,9 +110,11 @@ static const Value *use_member(Target *target, Type *type, const char *link, boo
 						is_function && field->optional ? "?." : "");
 
 		if (is_function)
-			return call_and_use(target, path, field->name, type_present(field->type), may_read);
+			return call_and_use(target, path, field->name, type_present(field->type),
+					    may_read);
 		if (may_read && type_awaited(field->type) != field->type)
-			return chance(generator, 50) ? follow(target, path) : value_atom(target->arena, path);
+			return chance(generator, 50) ? follow(target, path)
+						     : value_atom(target->arena, path);
 	}
 	return NULL;
 }
@@ -118,8 +122,11 @@ static const Value *use_member(Target *target, Type *type, const char *link, boo
 /* Of a result whose type is unknown: call it, or a member that the target defines. */
 static const Value *call_blindly(Target *target)
 {
-	const char *member = chance(&target->generator, 70) ? pick(&target->generator, target->inner_functions) : "";
-	Value *call = value_call(target->arena, *member ? member_text(target->arena, member) : "", NULL);
+	const char *member = chance(&target->generator, 70)
+				     ? pick(&target->generator, target->inner_functions)
+				     : "";
+	Value *call =
+		value_call(target->arena, *member ? member_text(target->arena, member) : "", NULL);
 	Field anything = { "value", type_new(target->arena, TYPE_UNKNOWN), .optional = true };
 
 	for (guint left = pick_index(&target->generator, 3); left; left--)
@@ -145,7 +152,8 @@ static const Value *use_result(Target *target, const Script *script)
 
 	if (whole != script->result && script->steps[script->main].detached)
 		return follow(target, "");
-	if (type && type->kind == TYPE_UNKNOWN && target->inner_functions->len && chance(generator, 50))
+	if (type && type->kind == TYPE_UNKNOWN && target->inner_functions->len &&
+	    chance(generator, 50))
 		return call_blindly(target);
 	if (!type || type->kind != TYPE_OBJECT)
 		return NULL;
@@ -156,8 +164,9 @@ static const Value *use_result(Target *target, const Script *script)
 	if (type->standard && g_str_has_prefix(type->standard, "Async"))
 		return value_atom(target->arena, ".next()");
 	if (text_is(type->standard, "RegExp"))
-		return value_call(target->arena, ".test",
-				  generate(generator, type_new(target->arena, TYPE_STRING), "text"));
+		return value_call(
+			target->arena, ".test",
+			generate(generator, type_new(target->arena, TYPE_STRING), "text"));
 	return type->standard ? NULL : use_member(target, type, type == whole ? "" : "?", true);
 }
 
@@ -166,17 +175,20 @@ static Step further_step(Target *target, const Script *script, bool is_after)
 	Generator *generator = &target->generator;
 	const Entry *entry = script->entry;
 	const Entry *sibling = pick(generator, target->siblings);
-	const Value *on_result = is_after && !chance(generator, 20) ? use_result(target, script) : NULL;
+	const Value *on_result =
+		is_after && !chance(generator, 20) ? use_result(target, script) : NULL;
 	Type *ignored;
 
 	if (!entry->type)
-		return (Step){ entry->receiver && chance(generator, 70) ? STEP_ON_SUBJECT : STEP_ON_RESULT,
+		return (Step){ entry->receiver && chance(generator, 70) ? STEP_ON_SUBJECT
+									: STEP_ON_RESULT,
 			       is_after ? pick(generator, target->sequels) : NULL, false };
 	if (on_result)
 		return (Step){ STEP_ON_RESULT, on_result,
 			       script->steps[script->main].detached || chance(generator, 15) };
 	if (entry->receiver && chance(generator, 25))
-		return (Step){ STEP_ON_SUBJECT, use_entry(target, entry, &ignored), chance(generator, 15) };
+		return (Step){ STEP_ON_SUBJECT, use_entry(target, entry, &ignored),
+			       chance(generator, 15) };
 	if (entry->receiver)
 		return (Step){ STEP_ON_SUBJECT, use_member(target, entry->receiver, "", is_after),
 			       chance(generator, 15) };
@@ -187,7 +199,9 @@ static Step further_step(Target *target, const Script *script, bool is_after)
 static const Value *share_arguments(Target *target, const Script *script, const Value *call)
 {
 	Value *copy = call && call->kind == VALUE_CALL ? value_copy(target->arena, call) : NULL;
-	guint from = script->steps[script->main].value->count ? script->main : pick_index(&target->generator, script->count);
+	guint from = script->steps[script->main].value->count
+			     ? script->main
+			     : pick_index(&target->generator, script->count);
 	const Value *main = script->steps[from].value;
 
 	for (guint i = 0; copy && i < copy->count; i++) {
@@ -196,7 +210,8 @@ static const Value *share_arguments(Target *target, const Script *script, const 
 		if (!other && i == 0 && main->count && main->kind == VALUE_CALL)
 			other = main->items[0];
 		bool fits = other && own->type &&
-			    (text_is(other->name, own->name) || value_fit(target->arena, other, own->type));
+			    (text_is(other->name, own->name) ||
+			     value_fit(target->arena, other, own->type));
 
 		if (fits && chance(&target->generator, 65))
 			copy->items[i] = other;

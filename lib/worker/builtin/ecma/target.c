@@ -17,7 +17,7 @@ enum {
 static const char *key_of_function(const Target *target, TSNode node)
 {
 	TSNode parent = ts_node_parent(node);
-	TSNode key = node_is(parent, "pair") ? node_field(parent, "key")
+	TSNode key = node_is(parent, "pair")                  ? node_field(parent, "key")
 		     : node_is(parent, "variable_declarator") ? node_field(parent, "name")
 							      : node_field(node, "name");
 	const char *text = arena_keep(target->arena, node_text(target->function->source, key));
@@ -43,7 +43,8 @@ static void study_name(Target *target, Hints *hints, const char *name, guint *fo
 	Source *source = module->outline->source;
 	const Import *import = NULL;
 	const Binding *binding = source_binding(source, name, &import);
-	g_autofree char *imported = binding ? project_resolve(module->project, source->path, import->specifier) : NULL;
+	g_autofree char *imported =
+		binding ? project_resolve(module->project, source->path, import->specifier) : NULL;
 	g_autofree char *file = NULL, *local = NULL;
 
 	if (!binding && g_ascii_isupper(*name) && module_export(module, name))
@@ -85,7 +86,8 @@ static void study_declaration(Target *target, Hints *hints, const Declaration *s
 
 static void study_named(Target *target, Hints *hints, const char *name)
 {
-	const GPtrArray *found = name ? g_hash_table_lookup(target->module->outline->by_name, name) : NULL;
+	const GPtrArray *found =
+		name ? g_hash_table_lookup(target->module->outline->by_name, name) : NULL;
 
 	if (found)
 		study_declaration(target, hints, found->pdata[0], MAX_FOREIGN_CALLEES);
@@ -120,9 +122,10 @@ static Hints *study_code(Target *target)
 		if (!entry->is_direct)
 			study_named(target, hints, entry->name);
 	target->is_asynchronous |= reads_any(hints, STRINGS("then", "catch", "finally"));
-	target->prefers_utc = reads_any(hints, STRINGS("toISOString", "getUTCFullYear", "getUTCDate",
-						       "getUTCHours", "UTC", "now", "toJSON")) &&
-			      !reads_any(hints, STRINGS("getFullYear", "getMonth", "getDate", "getHours"));
+	target->prefers_utc =
+		reads_any(hints, STRINGS("toISOString", "getUTCFullYear", "getUTCDate",
+					 "getUTCHours", "UTC", "now", "toJSON")) &&
+		!reads_any(hints, STRINGS("getFullYear", "getMonth", "getDate", "getHours"));
 	return hints;
 }
 
@@ -143,10 +146,12 @@ static bool calls_an_entry(const Target *target, const Outline *test)
 static Hints *study_callers(Target *target)
 {
 	Module *module = target->module;
-	g_autoptr(GPtrArray) tests = modules_tests_reaching(module->project, target->function->source->path);
+	g_autoptr(GPtrArray) tests =
+		modules_tests_reaching(module->project, target->function->source->path);
 	Hints *examples = hints_new(target->arena);
 
-	for (guint i = 0, read = 0; i < tests->len && i < MAX_TESTS_SCANNED && read < MAX_TESTS_READ; i++) {
+	for (guint i = 0, read = 0;
+	     i < tests->len && i < MAX_TESTS_SCANNED && read < MAX_TESTS_READ; i++) {
 		const Outline *test = module_outline(module, tests->pdata[i]);
 
 		if (test && !was_recorded(test) && calls_an_entry(target, test)) {
@@ -161,10 +166,13 @@ static Hints *study_callers(Target *target)
 static void list_hidden(Target *target)
 {
 	array_each (Entry, entry, target->entries) {
-		const Signature *signature = entry->kind == ENTRY_NEW ? entry->type->constructs->pdata[0]
-					     : entry->type->calls->len ? entry->type->calls->pdata[0]
-								       : NULL;
-		Type *types[] = { entry->receiver, signature ? type_present(type_awaited(signature->returns)) : NULL };
+		const Signature *signature =
+			entry->kind == ENTRY_NEW  ? entry->type->constructs->pdata[0]
+			: entry->type->calls->len ? entry->type->calls->pdata[0]
+						  : NULL;
+		Type *types[] = { entry->receiver,
+				  signature ? type_present(type_awaited(signature->returns))
+					    : NULL };
 
 		for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
 			if (types[i])
@@ -199,7 +207,8 @@ Target *target_new(Module *module, guint index)
 	array_each (Mutant, mutant, assignment->subject->mutants)
 		if (mutant->target == (int)index && assignment->wanted[mutant->id])
 			g_ptr_array_add(target->mutants, mutant);
-	/* Seeded by name, so that a function's cases do not depend on which others are asked for. */
+	/* Seeded by name, so that a function's cases do not depend on which others are asked for.
+	 */
 	target->generator = (Generator){
 		.arena = arena,
 		.rand = g_rand_new_with_seed(assignment->seed ^ g_str_hash(target->function->name)),
