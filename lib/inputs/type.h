@@ -10,7 +10,8 @@
  *    calls: [SIGNATURE], constructs: [SIGNATURE]}
  *
  * Any may have a `home`, {file, export}, from which a test can import its name.
- * FIELD is {name, type, optional, rest, method, hidden}; SIGNATURE is {parameters: [FIELD], returns}.
+ * FIELD is {name, type, optional, rest, method, hidden}; SIGNATURE is {parameters: [FIELD],
+ * returns}.
  */
 #pragma once
 
@@ -78,8 +79,8 @@ struct Type {
 	const char *name;     /* or NULL */
 	const char *standard; /* its name, if the language or the platform declares it */
 	const char *home_file, *home_export; /* both may be NULL */
-	const char *literal;  /* source text */
-	bool branded;         /* a literal needs a cast to pass for it */
+	const char *literal;                 /* source text */
+	bool branded;                        /* a literal needs a cast to pass for it */
 	bool is_class;
 	guint required;                /* how many items a tuple must have */
 	GPtrArray *of;                 /* Type: alternatives, items or type arguments */

@@ -22,7 +22,7 @@ typedef struct {
 	const char *specifier; /* by which the test imports the module */
 	Style style;
 	Outline *outline;
-	GPtrArray *imported; /* Imported; it only grows */
+	GPtrArray *imported;         /* Imported; it only grows */
 	GHashTable *type_specifiers; /* by name: where the types of casts come from */
 	TypeSupply supply;
 	cJSON *exports;                      /* the compiler's list, or NULL without a compiler */

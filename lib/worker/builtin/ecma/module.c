@@ -53,8 +53,9 @@ static const char *add_import(Module *module, Imported wanted)
 	bool is_free = text_in(wish, STRINGS("assert", "mock")) &&
 		       !text_is(module->style.framework, "node:test");
 
-	imported->local = name_is_reserved(wish) && !is_free ? arena_printf(module->arena, "%sExport", wish)
-						 : arena_text(module->arena, wish);
+	imported->local = name_is_reserved(wish) && !is_free
+				  ? arena_printf(module->arena, "%sExport", wish)
+				  : arena_text(module->arena, wish);
 	if (module_imported(module, imported->local))
 		imported->local =
 			arena_printf(module->arena, "%s%s", wish,
