@@ -29,7 +29,7 @@ const { World } = require("./explorer-world.cjs");
 const MAX_MESSAGE = 100;
 const MAX_DUE = 2;
 
-/** @param {any} error */
+/** @param {any} error @returns {string | undefined} */
 const messageOf = (error) => (typeof error?.message === "string" ? error.message : undefined);
 
 /** The part of a message that a test can quote: its longest line. @param {any} error */
