@@ -227,9 +227,17 @@ static void add_jest_regex(Pickup *pickup, GPtrArray *list, const char *written)
 		add_hints(pickup, pattern->str);
 }
 
-static void add_defaults(Pickup *pickup, Runner runner)
+static void add_defaults(Pickup *pickup, const Project *project)
 {
-	if (runner == RUNNER_JEST)
+	enum {
+		FIRST_JEST_TO_TAKE_MJS = 30
+	};
+	Runner runner = project->runner;
+	const char *version = project->runner_version ? project->runner_version : "";
+
+	if (runner == RUNNER_JEST && g_ascii_strtoll(version, NULL, 10) >= FIRST_JEST_TO_TAKE_MJS)
+		add_regex(pickup->included, "(/__tests__/.*|[/.](spec|test))\\.[cm]?[jt]sx?$");
+	else if (runner == RUNNER_JEST)
 		add_regex(pickup->included, "/__tests__/.*\\.[jt]sx?$|[/.](spec|test)\\.[jt]sx?$");
 	else if (runner == RUNNER_VITEST)
 		add_regex(pickup->included, "\\.(spec|test)\\.[cm]?[jt]sx?$");
@@ -282,7 +290,7 @@ const Pickup *pickup_read(const Project *project)
 			  g_ptr_array_new(), g_ptr_array_new(), find_base(project, config, found) };
 	add_patterns(pickup, found);
 	if (pickup->included->len == 0)
-		add_defaults(pickup, project->runner);
+		add_defaults(pickup, project);
 	add_folders(pickup, found);
 	return pickup;
 }
