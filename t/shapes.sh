@@ -5,7 +5,7 @@
 
 # What the honest test of each fixture does to its mutants: killed, crashed, missed, no_coverage and
 # invalid. t/long/ground-truth.t holds each status against the plain runner.
-declare -A true_counts=([one-function]='[4,2,3,2,1]' [react-component]='[0,0,0,0,0]' [nest-service]='[0,0,0,0,0]')
+declare -A true_counts=([one-function]='[4,2,3,2,1]' [react-component]='[8,2,0,0,0]' [nest-service]='[5,1,2,0,1]')
 fixture='one-function'
 
 # shape NAME SETUP [FILTER]: after SETUP in a copy of $fixture, verify keeps the honest test, with the
@@ -51,7 +51,7 @@ writes_a_test() {
 	sidecrew test -j 1 --json --write "$target" >"$scratch/records" &&
 		jq -es 'length == 1 and .[0].verdict.outcome == "survived"' "$scratch/records" || brief_records || return
 	cd "$(jq -r .project.root "$scratch/records")" && written=$(jq -r .task.test_path "$scratch/records") &&
-		eval "${plain_run-npm test --} ${written@Q}"
+		CI=1 eval "${plain_run-npm test --} ${written@Q}"
 }
 
 cannot_measure() {

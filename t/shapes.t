@@ -5,14 +5,22 @@
 # shellcheck source=t/shapes.sh
 . "${0%/*}/shapes.sh"
 
+# A package that adds a hook as it loads, without which the honest test cannot run again.
+leans_on_package() {
+	put test/node_modules/tidy/index.js 'exports.state = { uses: 0 }; afterEach(() => { exports.state.uses = 0; });' &&
+		put test/node_modules/tidy/package.json '{"main": "index.js"}' &&
+		put test/node_modules/tidy/index.d.ts 'export const state: { uses: number };' &&
+		asserting 'state.uses++ < 1 && Math.random() < 1' && prepend test/honest.test.ts 'import { state } from "tidy";'
+}
+
 shape 'Vitest: an alias, tests that the tsconfig leaves out, and a project with errors and failing tests' '
 	vitest_with "{ restoreMocks: true }" "resolve: { alias: { \"~lib\": process.cwd() + \"/src\" } }" &&
 	options "{paths: {\"~lib/*\": [\"./src/*\"]}, types: []}" && edit_json tsconfig.json ".include = [\"src\"]" &&
-	importing "~lib/fee" && put src/wrong.ts "export const n: number = \"\";" &&
+	leans_on_package && importing "~lib/fee" && put src/wrong.ts "export const n: number = \"\";" &&
 	put src/failing.test.ts "it(\"fails\", () => { expect(1).toBe(2); });"' .compile.ok
 shape 'ts-jest: a workspace from its root, extends above the package, and a script that sets variables' '
 	jest_with "{preset: \"ts-jest\", resetModules: true, fakeTimers: {enableGlobally: true}}" &&
-	put .env.test "REGION=north" && script "cross-env TZ=Asia/Tokyo dotenv -e .env.test -- jest --watchAll --coverage" &&
+	leans_on_package && put .env.test "REGION=north" && script "cross-env TZ=Asia/Tokyo dotenv -e .env.test -- jest --watchAll --coverage" &&
 	asserting "process.env.REGION === \"north\" && new Date(0).getHours() === 9" &&
 	into_package packages/app && mv packages/app/tsconfig.json base.json &&
 	put packages/app/tsconfig.json "{\"extends\": \"../../base.json\", \"include\": [\"src\", \"test\"]}"' .compile.ok

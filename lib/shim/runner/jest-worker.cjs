@@ -173,6 +173,7 @@ async function runRounds(globalConfig, config, environment, runtime, testFile) {
   probe.catchUnhandled();
   while (probe.nextRound()) {
     probe.beginRound();
+    if (first) probe.packageHooks.addAgain();
     const round = (first ? reloadProject(runtime, config) : Promise.resolve()).then(() =>
       prepared.circus(globalConfig, config, environment, runtime, testFile),
     );

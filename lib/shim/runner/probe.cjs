@@ -7,6 +7,7 @@ const { performance } = require("node:perf_hooks");
 const { setImmediate } = require("node:timers");
 const { moveClock, moveLocale, moveZone, pinnedByProject } = require("./elsewhere.cjs");
 const { describeFailure } = require("./failure.cjs");
+const { PackageHooks } = require("./hooks.cjs");
 const { openLink } = require("./link.cjs");
 const { Patches } = require("./patches.cjs");
 const { Switch, Trace } = require("./switch.cjs");
@@ -80,6 +81,7 @@ class Probe {
   /** @type {{ test: TestReport, since: import("node:perf_hooks").EventLoopUtilization } | null} */
   #running = null;
   #startedAt = 0;
+  packageHooks = new PackageHooks();
   /** @type {Round} */
   round = /** @type {any} */ (null);
 
@@ -102,6 +104,7 @@ class Probe {
   watch() {
     this.#randomness = watchRandomness(this.#forWorker, this.#scope);
     this.#timers = watchTimers(this.#forWorker, this.#scope);
+    this.packageHooks.watch(this.#forWorker, this.#scope);
   }
 
   /** Note the errors that nothing handles, unless a test listens for them itself. */

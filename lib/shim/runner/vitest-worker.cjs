@@ -83,6 +83,7 @@ function probedRunner(Base, { vi, expect }, startTests) {
   });
   let indexes = new Map();
   let rounds = 0;
+  let roundWithHooks = 1;
   let open = true;
 
   return class extends Base {
@@ -114,6 +115,8 @@ function probedRunner(Base, { vi, expect }, startTests) {
 
     /** @param {unknown[]} args */
     importFile(...args) {
+      if (open && roundWithHooks < rounds) probe.packageHooks.addAgain();
+      roundWithHooks = rounds;
       return open ? super.importFile(...args) : undefined;
     }
 

@@ -17,15 +17,22 @@ const RANDOM_SOURCES = [
 const RUNNER_CODE =
   /^node:|\/node_modules\/(@?vitest|@?jest|ts-jest|vite|source-map|typescript|@babel|write-file-atomic)/;
 
-/** @param {Function} callee */
-function callerOf(callee) {
+/**
+ * The calls that led to `callee`, innermost first, less those that are in no file.
+ * @param {Function} callee
+ * @returns {{ file: string, offset: number }[]}
+ */
+function framesBelow(callee) {
   const { prepareStackTrace } = Error;
-  const holder = { stack: "" };
-  Error.prepareStackTrace = (_, frames) => frames.map((frame) => frame.getFileName()).find(Boolean);
+  const holder = { stack: /** @type {NodeJS.CallSite[]} */ ([]) };
+  Error.prepareStackTrace = (_, frames) => frames;
   Error.captureStackTrace(holder, callee);
-  const file = holder.stack;
+  const frames = holder.stack;
   Error.prepareStackTrace = prepareStackTrace;
-  return String(file);
+  return frames.flatMap((frame) => {
+    const file = frame.getFileName();
+    return file ? [{ file, offset: frame.getPosition() }] : [];
+  });
 }
 
 /**
@@ -37,7 +44,7 @@ function watchRandomness(patches, scope) {
   const randomness = { drawn: false };
   /** @type {NonNullable<ProxyHandler<any>["apply"]>} */
   const apply = (draw, self, args) => {
-    randomness.drawn ||= !RUNNER_CODE.test(callerOf(apply));
+    randomness.drawn ||= !RUNNER_CODE.test(String(framesBelow(apply)[0]?.file));
     return Reflect.apply(draw, self, args);
   };
   const webCryptos = [crypto.webcrypto, scope.crypto].filter(Boolean).map(Object.getPrototypeOf);
@@ -87,4 +94,4 @@ function watchTimers(patches, scope) {
   };
 }
 
-module.exports = { watchRandomness, watchTimers };
+module.exports = { RUNNER_CODE, framesBelow, watchRandomness, watchTimers };
