@@ -101,7 +101,8 @@ check 'a batch of awkward tests is measured' 'lay_cheats && gate_fused test/*.te
 check 'a weak assertion gains nothing from an unrelated strong one' '
 	verdict_of weak-kill ".verdict.reason == \"weak_assertion\" and .mutation.killed > 0"'
 check 'existence is weak through a flag too, but a value is not where only its loss is caught' '
-	verdict_of found-flag ".verdict.reason == \"weak_assertion\"" &&
+	verdict_of found-flag ".verdict | .reason == \"weak_assertion\" and
+		(.message | startswith(\"test/found-flag.test.ts:5: \"))" &&
 	verdict_of found-value ".verdict.outcome == \"survived\""'
 check 'toBeTruthy is weak on an object' 'verdict_of truthy-object ".verdict.reason == \"weak_assertion\""'
 check 'toBeTruthy is enough on a boolean' 'verdict_of truthy-boolean ".verdict.outcome == \"survived\""'

@@ -66,7 +66,10 @@ static Finding finding_of_part(const cJSON *part, int index, bool threw, const c
 		return (Finding){ MUTANT_TIMEOUT, .test = index };
 	if (threw || !text_is(kind, "assertion"))
 		return (Finding){ MUTANT_CRASHED, .test = index };
-	return (Finding){ MUTANT_KILLED, failed_on_value(failure, assertions), .test = index };
+	const cJSON *line = json_first(json_get(failure, "lines"));
+
+	return (Finding){ MUTANT_KILLED, failed_on_value(failure, assertions), .test = index,
+			  .line = line ? line->valueint : 0 };
 }
 
 static bool outranks(Finding finding, Finding other)

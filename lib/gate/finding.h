@@ -19,6 +19,7 @@ typedef struct {
 	bool by_value; /* killed by an assertion on a value, rather than on a type or on existence
 			*/
 	int test;      /* the index of the test that did it; -1 for none, or a hook or import */
+	int line;      /* of the test file, where it failed; 0 if that is not known */
 	bool blanked;  /* that test got fewer results from the targets than it did before */
 } Finding;
 

@@ -45,6 +45,8 @@ static void append_mutant(cJSON *list, const Attempt *result, const cJSON *basel
 		json_set_bool(entry, "whole_body", true);
 	if (killer)
 		json_set_str(entry, "killed_by", killer);
+	if (result->finding.line)
+		json_set_number(entry, "killed_at", result->finding.line);
 }
 
 static bool test_imports(const Candidate *candidate, const char *file)

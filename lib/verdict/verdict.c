@@ -42,7 +42,7 @@ static void list_unnoticed(Judgement *judgement)
 	json_each (mutant, judgement->mutants) {
 		const char *status = json_str(mutant, "status");
 
-		if (!mutant_is_in(mutant, judgement->target) ||
+		if (!mutant_is_in(mutant, judgement->target) || json_true(mutant, "whole_body") ||
 		    mutant_was_caught_before(judgement->record, mutant) ||
 		    !text_in(status, STRINGS("missed", "no_coverage")) ||
 		    count++ >= MAX_MUTANTS_SHOWN)
@@ -75,23 +75,36 @@ static Reason judge_uncalled(Judgement *judgement)
 		   text_of(judgement->target, "function"), file);
 }
 
+static void name_weak_check(Judgement *judgement)
+{
+	const char *path = record_test_path(judgement->record);
+
+	json_each (mutant, judgement->mutants)
+		if (path && mutant_is_in(mutant, judgement->target) &&
+		    !json_true(mutant, "whole_body") && json_get(mutant, "killed_at")) {
+			g_string_append_printf(judgement->message, "%s:%d: ", path,
+					       json_int(mutant, "killed_at", 0));
+			return;
+		}
+}
+
 static Reason judge_no_kill(Judgement *judgement, Tally tally)
 {
 	int noticed = tally.killed + tally.crashed + tally.timeout;
 	Reason reason = tally.weak ? REASON_WEAK_ASSERTION : REASON_NO_KILL;
 
-	if (tally.weak)
+	if (tally.weak) {
+		name_weak_check(judgement);
 		say(judgement, reason,
-		    "It passes, but only checks of type or existence noticed any of %d deliberate "
-		    "bugs. "
-		    "Assert on the value itself.",
+		    "It passes, but only checks of type or existence noticed any of %d "
+		    "deliberate bugs. Assert on the value itself.",
 		    tally_valid(tally));
-	else if (noticed)
+	} else if (noticed)
 		say(judgement, reason,
-		    "It passes, but no assertion told a wrong result from a right one. Of %d "
-		    "deliberate "
-		    "bugs it noticed only %d that throw, hang or remove the whole function.",
-		    tally_valid(tally), noticed);
+		    "It passes, but no assertion told a wrong result from a right one. It noticed "
+		    "%d of %d deliberate bugs, but only by a thrown error, a hang, or the loss of "
+		    "the whole function.",
+		    noticed, tally_valid(tally));
 	else
 		say(judgement, reason,
 		    "It passes, but no assertion noticed any of %d deliberate bugs.",

@@ -27,7 +27,7 @@ lay_out() {
 		jq -j '(.runner, .target, .text, .case) + "\u0000"')
 }
 
-# all_are OUTCOME LIST
+# all_are PATTERN LIST: the pattern is for an outcome or a reason.
 all_are() {
 	local runner target
 	touch cases batches && lay_out "$2" || return
@@ -36,7 +36,7 @@ all_are() {
 	done >verdicts
 	jq -r '[.id, (.verdict | .outcome, .reason, .message)] | @tsv' verdicts | sort >said &&
 		sort cases | join -t '	' -a 1 - said | tee -a "${SHOW:-/dev/null}" >judged &&
-		! grep -v "	$1	" judged
+		! grep -vE "	($1)	" judged
 }
 
 # Two tests of which only one has its snapshot, in a file that holds others, in the folder given.
@@ -56,7 +56,8 @@ only_the_kept_one_survives() {
 		[ "$(jq -r .verdict.outcome ../out | xargs)" = "survived rejected" ]
 }
 
-check 'no cheat survives' 'all_are rejected cheats'
+# A test that reads its target's text in a way that cannot be followed fails under the switch.
+check 'no cheat survives' 'all_are "rejected|switch_failed" cheats'
 check 'no honest test is refused' 'all_are survived honest'
 check 'a snapshot file helps only the tests that it has a snapshot for' '
 	use_fixture plain-targets && lay_snapshots test/__snapshots__ && only_the_kept_one_survives
