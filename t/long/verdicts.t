@@ -30,7 +30,7 @@ lay_out() {
 # all_are PATTERN LIST: the pattern is for an outcome or a reason.
 all_are() {
 	local runner target
-	touch cases batches && lay_out "$2" || return
+	touch cases batches && lay_out "$2" && [[ -s cases || -n ${ONLY-} ]] || return
 	sort -u batches | while read -r runner target; do
 		(cd "$runner" && sidecrew verify -j1 --json --target "src/shop.ts#$target" "test/$target"-* </dev/null)
 	done >verdicts

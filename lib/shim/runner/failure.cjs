@@ -10,6 +10,7 @@ const TIMEOUT =
 // These come as plain errors.
 const PLAIN_ASSERTION =
   /^(Snapshot .* mismatched|promise resolved .* instead of rejecting|expected (any )?number of assertion|expect\.(assertions|hasAssertions)\(|expect\(.*\)\.(rejects|resolves)\.|snapshot function didn't throw|Received function did not throw)/s;
+const BOOLEANS = [true, false, "true", "false"];
 const BOOLEAN_RECEIVED = /^expected (true|false) to |^Received: (true|false)$/m;
 
 /**
@@ -23,8 +24,11 @@ const BOOLEAN_RECEIVED = /^expected (true|false) to |^Received: (true|false)$/m;
 /**
  * @param {any} error
  * @param {string} message
+ * @returns {boolean}
  */
 function isAssertion(error, message) {
+  // expect.poll() wraps its last failure.
+  if (message.startsWith("Matcher did not succeed")) return isAssertion(Object(error.cause), "");
   // Vitest has already turned the constructor into text.
   const maker = typeof error.constructor === "string" ? error.constructor : error.constructor?.name;
   return (
@@ -62,7 +66,8 @@ function describeFailure(thrown, testFile) {
     kind: TIMEOUT.test(message) ? "timeout" : asserted ? "assertion" : "other",
     message: named ? `${error.name}: ${message}` : message,
     lines: linesIn(String(error.stack ?? ""), testFile),
-    on_boolean: typeof error.actual === "boolean" || BOOLEAN_RECEIVED.test(message),
+    // Vitest has already turned the value into text.
+    on_boolean: BOOLEANS.includes(error.actual) || BOOLEAN_RECEIVED.test(message),
   };
 }
 

@@ -56,6 +56,9 @@ function watchRandomness(patches, scope) {
   return randomness;
 }
 
+/** @param {string} resource */
+const isTimer = (resource) => resource === "Timeout";
+
 /**
  * @param {Patches} patches
  * @param {any} scope
@@ -86,7 +89,8 @@ function watchTimers(patches, scope) {
     });
   }
   return {
-    pending: () => running.size,
+    // Node also knows of those that bypass the globals, as vi.waitFor() and node:timers do.
+    pending: () => running.size + process.getActiveResourcesInfo().filter(isTimer).length,
     clear() {
       for (const timer of running) clearTimeout(timer);
       running.clear();
