@@ -7,6 +7,7 @@
 enum {
 	SECONDS_PER_DAY = 86400,
 	SHORT_STRING = 3,
+	LOOSE_MARK_COST = 5,
 };
 
 Value *value_new(Arena *arena, ValueKind kind)
@@ -120,11 +121,25 @@ static int number_cost(double number)
 	return cost;
 }
 
+/* A mark that does not stand between two words, as in "::45", is what is left of something. */
+static int count_loose_marks(const char *text)
+{
+	int count = 0;
+
+	for (const char *at = text; *at; at++)
+		if (g_str_has_prefix(at, "://"))
+			at += strlen("//");
+		else if (g_ascii_ispunct(*at))
+			count += at == text || !g_ascii_isalnum(at[-1]) || !g_ascii_isalnum(at[1]);
+	return count;
+}
+
 static int string_cost(const char *text)
 {
 	int cost = *text ? MAX((int)strlen(text) + 1 - SHORT_STRING, 0) / 2 : 2;
 
-	cost += !text_in(text, STRINGS("a", "b", "abc"));
+	cost += !text_in(text, STRINGS("a", "b", "abc")) +
+		LOOSE_MARK_COST * count_loose_marks(text);
 	for (; *text; text++)
 		cost += !g_ascii_islower(*text);
 	return cost;

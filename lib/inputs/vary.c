@@ -265,6 +265,17 @@ static long token_length(const char *text)
 	return MAX(length, 1);
 }
 
+/* Plain words in the place of `size` characters: numbers, in a string that has any. */
+static void offer_words(Generator *generator, const Value *value, long at, long size,
+			GPtrArray *simpler)
+{
+	const char *const *words =
+		strpbrk(value->text, "0123456789") ? STRINGS("1", "2", "a") : STRINGS("a", "b");
+
+	for (; *words; words++)
+		offer(simpler, value, spliced(generator, value, at, size, *words));
+}
+
 static void simplify_string(Generator *generator, const Value *value, GPtrArray *simpler)
 {
 	long length = g_utf8_strlen(value->text, -1);
@@ -283,10 +294,15 @@ static void simplify_string(Generator *generator, const Value *value, GPtrArray 
 		offer(simpler, value, spliced(generator, value, at, size, ""));
 		if (at + size < length && at > 0)
 			offer(simpler, value, spliced(generator, value, at, length - at, ""));
-		if (size > 1 && size < length)
+		if (at + size < length)
 			offer(simpler, value,
-			      spliced(generator, value, at, size,
-				      g_ascii_isdigit(*token) ? "1" : "a"));
+			      spliced(generator, value, at,
+				      size + token_length(g_utf8_offset_to_pointer(token, size)),
+				      ""));
+		if (size > 1 && size < length)
+			offer_words(generator, value, at, size, simpler);
+		if (g_ascii_ispunct(*token) && (at == 0 || g_ascii_ispunct(token[-1])))
+			offer_words(generator, value, at, 0, simpler);
 	}
 }
 

@@ -8,6 +8,7 @@ enum {
 	OF_AN_ECHO = 20,     /* `unique([1])` gives `[1]`, as would a function that did nothing */
 	OF_A_TWIN = 2,       /* `pow(2, 2)` hides which argument is which */
 	OF_A_LONE_ITEM = 8,  /* `last([1])` shows nothing of order */
+	OF_A_DETOUR = 20,    /* the reader must find how the call reaches the function */
 	OF_A_STRAY_KEY = 40, /* the compiler will want a cast for a key of a number */
 };
 
@@ -52,6 +53,7 @@ int tryout_burden(const Tryout *tryout)
 {
 	const Script *script = tryout->script;
 	int burden = script_cost(script) + OF_A_THROW * tryout_threw(tryout) +
+		     OF_A_DETOUR * !script->entry->is_direct +
 		     OF_A_STRAY_KEY * has_stray_key(script) + burden_of_arguments(tryout);
 
 	for (guint i = 0; i < script->count; i++)

@@ -3,7 +3,7 @@
 #include "worker/builtin/ecma/assertion.h"
 
 enum {
-	MAX_VALUE_CHARS = 36,
+	MAX_VALUE_CHARS = 44,
 	MAX_FACT_CHARS = 28,
 	USUAL_FACTS = 3,
 	USUAL_EVENTS = 2,
@@ -57,7 +57,10 @@ static const char *cut(Arena *arena, const char *text)
 	if (is_short(text, MAX_VALUE_CHARS))
 		return text;
 	const char *end = g_utf8_offset_to_pointer(text, MAX_VALUE_CHARS - 4);
+	const char *space = g_strrstr_len(text, end - text + 1, " ");
 
+	if (space && space - text > MAX_VALUE_CHARS / 2)
+		end = space;
 	return arena_printf(arena, "%.*s...%s", (int)(end - text), text, *text == '"' ? "\"" : "");
 }
 
@@ -141,9 +144,12 @@ static const char *step_phrase(const Draft *draft, guint index)
 }
 
 /* A borrowed script stands under the name of its target, which it may reach by any other call. */
-static bool is_headed_by_call(const Script *script)
+static bool is_headed_by_call(const Draft *draft)
 {
-	return script->entry->path || script->entry->is_direct;
+	const Entry *entry = draft->chosen->tryout->script->entry;
+
+	return entry->path ||
+	       (!entry->receiver && text_is(entry->name, draft->target->function->name));
 }
 
 static const char *step_outcome(const Draft *draft, const Claim *claim)
@@ -161,7 +167,7 @@ static const char *step_outcome(const Draft *draft, const Claim *claim)
 			   : is_new && index == tryout->script->main ? "makes"
 								     : "returns";
 
-	if (index == tryout->script->main && is_headed_by_call(tryout->script))
+	if (index == tryout->script->main && is_headed_by_call(draft))
 		return arena_printf(arena, "%s %s", verb, value);
 	if (index == tryout->script->main)
 		return arena_printf(arena, "%s %s %s", call, verb, value);
