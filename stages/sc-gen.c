@@ -1,6 +1,7 @@
 #include "base/options.h"
 #include "jail/jail.h"
 #include "record/stage.h"
+#include "worker/assign.h"
 #include "worker/generate.h"
 
 static gboolean dry_run, with_builtin;
@@ -20,7 +21,8 @@ int main(int argc, char **argv)
 	g_autoptr(Server) server = server_options_mean_builtin() ? NULL : server_from_options();
 	g_autoptr(Asker) model = server ? asker_new(server) : NULL;
 	Generator generator = { model, server_options_seed(), with_builtin, dry_run };
-	int status = stage_run(&(Stage){ .batch = generate_candidates, .data = &generator });
+	int status = stage_run(&(Stage){
+		.batch = generate_candidates, .cut = assign_last_group, .data = &generator });
 
 	generate_close();
 	return status;

@@ -113,11 +113,11 @@ check 'lanes keep modules whole, and split one that is too big' '
 	run=$(sidecrew status --json | jq -r .path) &&
 	holds ".task.file == \"src/a.ts\"" "$run/results/000001.000.ndjson" &&
 	holds ".task.file == \"src/b.ts\"" "$run/results/000001.001.ndjson" &&
-	sidecrew test -j 3 src/a.ts && run=$(sidecrew status --json | jq -r .path) &&
-	[ "$(cat "$run"/results/000001.00[012].ndjson | grep -c "")" = 3 ]
+	module src/c.ts c{1..20} && sidecrew test -j 3 src/c.ts && run=$(sidecrew status --json | jq -r .path) &&
+	[ "$(grep -hc "" "$run"/results/000001.00*.ndjson | xargs)" = "16 4" ]
 '
 check 'one lane needs no parallel; more say that it is missing' '
-	project one two && put ../bin/parallel "$(printf "#!/bin/sh\nexit 127")" && chmod +x ../bin/parallel &&
+	project one && module src/b.ts two && put ../bin/parallel "$(printf "#!/bin/sh\nexit 127")" && chmod +x ../bin/parallel &&
 	PATH=$PWD/../bin:$PATH && sidecrew test -j1 && exits_with 3 sidecrew test -j2 2>../err && one_line "GNU parallel"
 '
 check 'a fault of the machine stops the run with one message' '
@@ -142,7 +142,7 @@ check 'Ctrl-C keeps finished verdicts and leaves nothing running' '
 	one_line "sidecrew resume" && nothing_left && resumes_without_repeating
 '
 check 'so does kill -9 of the driver, under parallel' '
-	project one slow && start_held -j2 && kill -KILL $driver && nothing_left &&
+	project one && module src/b.ts slow && start_held -j2 && kill -KILL $driver && nothing_left &&
 	sidecrew status >../out && says stopped && resumes_without_repeating
 '
 check 'so does kill -9 of its whole group, and a torn line is passed over' '
@@ -222,6 +222,7 @@ check 'sc-route' '
 	no="\"verdict\":{\"outcome\":\"rejected\"}" yes="\"verdict\":{\"outcome\":\"survived\"}"
 	[ "$(route "{$yes,\"mutation\":{\"score\":0.6}}
 		{$yes,\"mutation\":{\"score\":0.59}}
+		{$yes,\"mutation\":{\"score\":0.2,\"mutants\":[{\"id\":5,\"status\":\"killed\"}]},\"existing\":{\"caught\":[1,2],\"valid\":5}}
 		{$no,\"attempt\":0,\"stopped\":{}}
 		{$no,\"attempt\":1}
 		{$no,\"candidate\":{\"worker\":{\"name\":\"builtin\"}}}
@@ -229,6 +230,6 @@ check 'sc-route' '
 		{$no,\"kind\":\"merge\"}
 		{\"verdict\":{\"outcome\":\"unmeasured\"}}
 		{\"verdict\":{\"outcome\":\"skipped\"}}
-		{}" | xargs)" = "accept review retry escalate escalate escalate drop escalate drop escalate" ]
+		{}" | xargs)" = "accept review accept retry escalate escalate escalate drop escalate drop escalate" ]
 '
 finish

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "driver/results.h"
 #include "driver/run.h"
+#include "record/stage.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,10 +15,9 @@ enum {
 	WEIGHT_WORTH_LANE = 3, /* less work does not pay for starting them */
 	WEIGHT_PER_SHARD = 64, /* above this, further shards even out what the weights miss */
 	MAX_SHARDS_PER_LANE = 4,
-	SLACK_PERCENT = 115, /* of its share, that a shard may take to keep a module whole */
 };
 
-/* Consecutive records, of one module. */
+/* Consecutive records of one module, which stay together: see STAGE_GROUP_TASKS. */
 typedef struct {
 	guint first, count;
 	guint weight;
@@ -25,15 +25,14 @@ typedef struct {
 
 typedef struct {
 	GPtrArray *lines;
-	GArray *weights; /* guint, by line */
 	GArray *modules; /* Stretch */
-	guint total, live;
+	guint total;
+	guint live; /* the stretches that have any work */
 } Work;
 
 static void work_clear(Work *work)
 {
 	g_ptr_array_unref(work->lines);
-	g_array_unref(work->weights);
 	g_array_unref(work->modules);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Work, work_clear)
@@ -63,18 +62,23 @@ static guint machine_lanes(void)
 	return (guint)MAX(1, MIN(cores, bytes / (1 << 20) / LANE_MB));
 }
 
+static Stretch *last_stretch(const Work *work)
+{
+	return &g_array_index(work->modules, Stretch, work->modules->len - 1);
+}
+
 static void add_record(Work *work, const cJSON *record, bool starts_module)
 {
 	guint weight = record_is_stopped(record) ? 0 : MAX(1, json_count(record, "task.parts"));
-	Stretch module = { .first = work->weights->len };
+	Stretch module = { .first = work->lines->len - 1 };
 
-	if (starts_module)
+	if (starts_module || json_get(record, "candidate") ||
+	    last_stretch(work)->weight >= STAGE_GROUP_TASKS)
 		g_array_append_val(work->modules, module);
-	g_array_index(work->modules, Stretch, work->modules->len - 1).count++;
-	g_array_index(work->modules, Stretch, work->modules->len - 1).weight += weight;
-	g_array_append_val(work->weights, weight);
+	work->live += weight && !last_stretch(work)->weight;
+	last_stretch(work)->count++;
+	last_stretch(work)->weight += weight;
 	work->total += weight;
-	work->live += weight > 0;
 }
 
 static bool read_work(const char *run, Work *work, GError **error)
@@ -124,20 +128,15 @@ static guint *deal(Work *work, guint shards)
 {
 	guint *shard_of = g_new0(guint, work->lines->len);
 	g_autofree guint *loads = g_new0(guint, shards);
-	guint share = (work->total + shards - 1) / shards;
 
 	g_array_sort(work->modules, heaviest_first);
 	for (guint i = 0; i < work->modules->len; i++) {
 		Stretch module = g_array_index(work->modules, Stretch, i);
 		guint shard = lightest(loads, shards);
-		bool fits = loads[shard] + module.weight <= share * SLACK_PERCENT / 100;
 
-		for (guint line = module.first; line < module.first + module.count; line++) {
-			if (!fits && loads[shard] >= share)
-				shard = lightest(loads, shards);
+		for (guint line = module.first; line < module.first + module.count; line++)
 			shard_of[line] = shard;
-			loads[shard] += g_array_index(work->weights, guint, line);
-		}
+		loads[shard] += module.weight;
 	}
 	return shard_of;
 }
@@ -164,7 +163,6 @@ static bool write_shards(const char *run, Work *work, guint shards, GError **err
 bool shard_round(const char *run, unsigned jobs, Round *round, GError **error)
 {
 	g_auto(Work) work = { .lines = g_ptr_array_new_with_free_func(g_free),
-			      .weights = g_array_new(FALSE, FALSE, sizeof(guint)),
 			      .modules = g_array_new(FALSE, FALSE, sizeof(Stretch)) };
 
 	if (!read_work(run, &work, error))

@@ -47,7 +47,7 @@ cJSON *stage_take_finished(bool wait)
 	return record;
 }
 
-static GPtrArray *read_batch(const Stage *stage, bool *malformed)
+static GPtrArray *read_batch(const Stage *stage, GPtrArray *held, bool *malformed)
 {
 	guint most = stage->batch ? STAGE_MAX_BATCH : 1;
 	int silence_ms = MAX(stage->silence_ms, SILENCE_MS);
@@ -55,6 +55,8 @@ static GPtrArray *read_batch(const Stage *stage, bool *malformed)
 	size_t bytes = 0;
 	Line line;
 
+	while (held->len)
+		g_ptr_array_add(records, g_ptr_array_steal_index(held, 0));
 	while (records->len < most && bytes < MAX_BATCH_BYTES &&
 	       lines_next(&input, records->len ? silence_ms : -1, &line)) {
 		g_autoptr(GError) error = NULL;
@@ -68,6 +70,10 @@ static GPtrArray *read_batch(const Stage *stage, bool *malformed)
 			*malformed = true;
 		}
 	}
+	guint cut = stage->cut && records->len == most ? stage->cut(records) : 0;
+
+	while (cut && cut < records->len)
+		g_ptr_array_add(held, g_ptr_array_steal_index(records, cut));
 	return records;
 }
 
@@ -94,11 +100,12 @@ static void serve(const Stage *stage, GPtrArray *records)
 
 int stage_run(const Stage *stage)
 {
+	g_autoptr(GPtrArray) held = g_ptr_array_new();
 	bool malformed = false;
 
 	input = lines_open(STDIN_FILENO);
 	for (;;) {
-		g_autoptr(GPtrArray) records = read_batch(stage, &malformed);
+		g_autoptr(GPtrArray) records = read_batch(stage, held, &malformed);
 
 		if (records->len == 0)
 			break;

@@ -4,7 +4,13 @@
 #include "record/record.h"
 
 enum {
-	STAGE_MAX_BATCH = 64
+	STAGE_MAX_BATCH = 64,
+
+	/*
+	 * A worker gets a module's tasks in groups of this many. A search sees the rest of its
+	 * group, so neither a lane nor a batch may end inside one: -j would change the tests.
+	 */
+	STAGE_GROUP_TASKS = 16,
 };
 
 /* Give `each` or `batch`. Neither is shown a stopped record, unless `sees_stopped` is set. */
@@ -18,6 +24,9 @@ typedef struct {
 	 * them.
 	 */
 	void (*batch)(GPtrArray *records, void *data);
+
+	/* Where to cut a full batch: the rest opens the next. It may be NULL; 0 keeps it whole. */
+	guint (*cut)(const GPtrArray *records);
 
 	int silence_ms; /* that ends a batch; 0: a few */
 	bool sees_stopped;

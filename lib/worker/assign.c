@@ -188,13 +188,29 @@ static bool matches_all(const GPtrArray *group, const cJSON *record, Match *matc
 }
 
 /* The longest run of records from *next that all match each other. Moves *next past it. */
-static GPtrArray *take_group(const GPtrArray *records, guint *next, Match *match)
+static GPtrArray *take_group(const GPtrArray *records, guint *next, Match *match, guint most)
 {
 	GPtrArray *group = g_ptr_array_new();
 
-	while (*next < records->len && matches_all(group, records->pdata[*next], match))
+	while (*next < records->len && group->len < most &&
+	       matches_all(group, records->pdata[*next], match))
 		g_ptr_array_add(group, records->pdata[(*next)++]);
 	return group;
+}
+
+guint assign_last_group(const GPtrArray *records)
+{
+	g_autoptr(GPtrArray) live = g_ptr_array_new();
+	guint start = 0;
+
+	array_each (cJSON, record, records)
+		if (!record_is_stopped(record))
+			g_ptr_array_add(live, record);
+	for (guint next = 0; next < live->len;) {
+		g_ptr_array_find((GPtrArray *)records, live->pdata[next], &start);
+		g_ptr_array_unref(take_group(live, &next, can_share_subject, STAGE_GROUP_TASKS));
+	}
+	return start;
 }
 
 static void assignment_clear(void *data)
@@ -212,7 +228,8 @@ static GArray *draft_assignments(const Project *project, const GPtrArray *record
 
 	g_array_set_clear_func(drafts, assignment_clear);
 	for (guint next = 0; next < records->len;) {
-		g_autoptr(GPtrArray) group = take_group(records, &next, can_share_subject);
+		g_autoptr(GPtrArray) group =
+			take_group(records, &next, can_share_subject, STAGE_GROUP_TASKS);
 		Subject *subject = subject_new(project);
 		Assignment draft = { assign_session(project),
 				     subject,
@@ -260,7 +277,7 @@ static void serve_project(const Project *project, const GPtrArray *records, cons
 void assign_tasks(GPtrArray *records, const Worker *worker)
 {
 	for (guint next = 0; next < records->len;) {
-		g_autoptr(GPtrArray) group = take_group(records, &next, in_same_project);
+		g_autoptr(GPtrArray) group = take_group(records, &next, in_same_project, G_MAXUINT);
 		g_autoptr(GError) error = NULL;
 		const Project *project = project_of_record(group->pdata[0], &error);
 

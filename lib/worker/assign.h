@@ -20,6 +20,9 @@ typedef struct {
  */
 void assign_tasks(GPtrArray *records, const Worker *worker);
 
+/* The index at which the last group starts, among records that may be stopped. */
+guint assign_last_group(const GPtrArray *records);
+
 /* The runner that assign_tasks() keeps between batches, and how to end it. */
 Session *assign_session(const Project *project);
 void assign_close(void);
