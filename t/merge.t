@@ -45,6 +45,35 @@ check 'a merge without usable parts is stopped' '
 	[ "$(jq -r .stopped.reason ../out | xargs)" = "bad_task bad_task syntax_error" ]
 '
 
+# part FUNCTION NAME CODE: a recorded part of src/m.ts, in ../parts.
+part() {
+	mkdir -p ../parts && printf '%s\n' "// Recorded by sidecrew: current behaviour, not a specification." \
+		"import { expect, it } from \"vitest\";" "import { $2 } from \"./m.js\";" "$3" >"../parts/$1-$2.part"
+}
+
+# gated_merge: of ../parts, each of which claims every mutant of its function, into ../out.
+gated_merge() {
+	merge_record ../parts | jq -c '.task.parts[].catches = [range(1; 20)] | .task.file = "src/m.ts" |
+		.task.targets = [.task.parts[] | {file: "src/m.ts", function: (.id | ltrimstr("src/m.ts#"))}]' |
+		sc-gen | sc-sandbox | sc-compile | sc-run | sc-mutate | sc-verdict >../out
+}
+
+check 'a case or row that catches nothing new is dropped, with its import; a hang hides no kill' '
+	use_fixture untested && put src/m.ts "export const half = (n: number) => n / 2;
+export const quarter = (n: number) => half(n) / 2;
+export const isOpen = (n: number) => n === 1;
+export const opening = (n: number) => new Promise((resolve) => isOpen(n) && resolve(n + 1));" &&
+	part 1 quarter "it.each([
+  { n: 8, expected: 2 },
+  { n: 4, expected: 1 },
+])(\"quarters\", ({ n, expected }) => { expect(quarter(n)).toBe(expected); });" &&
+	part 2 half "it(\"halves\", () => { expect(half(8)).toBe(4); });" &&
+	part 3 opening "it(\"opens\", async () => { expect(await opening(1)).toBe(2); });" &&
+	part 4 isOpen "it(\"is open\", () => { expect(isOpen(1)).toBe(true); });" &&
+	gated_merge && text_of ../out | tee ../text && holds ".verdict.outcome == \"survived\"" ../out &&
+	grep -F "import { isOpen, opening, quarter } from" ../text && ! grep -E "half|n: 4" ../text
+'
+
 untidy='import { it } from "vitest";
 it("a",   () => { let kept = 1; if (kept == 1) return; });'
 eslint_config='export default [{ files: ["**/*.ts"], rules: { "prefer-const": "error", eqeqeq: "error", curly: "warn" } }];'

@@ -25,8 +25,9 @@ static GArray *initial_results(const Candidate *candidate)
 	GArray *results = attempts_new();
 
 	array_each (Mutant, mutant, candidate->subject->mutants)
-		g_array_append_val(results,
-				   ((Attempt){ mutant, { MUTANT_NO_COVERAGE, .test = -1 }, NULL }));
+		g_array_append_val(
+			results,
+			((Attempt){ mutant, { MUTANT_NO_COVERAGE, .test = -1 }, NULL, 0 }));
 	return results;
 }
 
@@ -46,7 +47,54 @@ static bool drop_invalid(const Candidate *candidate, GArray *results, bool wait)
 	return true;
 }
 
-static bool try_covered(Trial *trial, GArray *results, GError **error)
+static bool has_kill_in(const GArray *attempts, int target)
+{
+	for (guint i = 0; i < attempts->len; i++) {
+		const Attempt *attempt = &g_array_index(attempts, Attempt, i);
+
+		if (attempt->mutant->target == target && kill_counts(attempt))
+			return true;
+	}
+	return false;
+}
+
+/* Put a mutant to the tests that follow the one that hung, and take their word if it is a kill. */
+static bool try_past_hang(Trial *trial, Attempt *attempt, GError **error)
+{
+	g_autoptr(GArray) retries = attempts_new();
+
+	g_array_append_val(retries, ((Attempt){ .mutant = attempt->mutant }));
+	Attempt *retry = (Attempt *)retries->data;
+
+	for (const Attempt *last = attempt;
+	     last->finding.status == MUTANT_TIMEOUT && last->failed_tests->len; last = retry) {
+		retry->first_test =
+			g_array_index(last->failed_tests, int, last->failed_tests->len - 1) + 1;
+		if (!trial_run(trial, retries, error))
+			return false;
+	}
+	if (kill_counts(retry)) {
+		attempt->finding = retry->finding;
+		g_array_append_vals(attempt->failed_tests, retry->failed_tests->data,
+				    retry->failed_tests->len);
+	}
+	return true;
+}
+
+/* A hang ends a round. In a merge, one function's tests would so hide the kills of another's. */
+static bool try_past_hangs(Trial *trial, GArray *attempts, GError **error)
+{
+	for (guint i = 0; i < attempts->len; i++) {
+		Attempt *attempt = &g_array_index(attempts, Attempt, i);
+
+		if (!has_kill_in(attempts, attempt->mutant->target) &&
+		    !try_past_hang(trial, attempt, error))
+			return false;
+	}
+	return true;
+}
+
+static bool try_covered(Trial *trial, GArray *results, bool is_merge, GError **error)
 {
 	g_autoptr(GArray) covered = attempts_new();
 
@@ -58,7 +106,8 @@ static bool try_covered(Trial *trial, GArray *results, GError **error)
 		    report_calls(trial->baseline, result->mutant->target) > 0)
 			g_array_append_val(covered, *result);
 	}
-	if (!trial_run(trial, covered, error))
+	if (!trial_run(trial, covered, error) ||
+	    (is_merge && !try_past_hangs(trial, covered, error)))
 		return false;
 	for (guint i = 0; i < covered->len; i++) {
 		Attempt *attempt = &g_array_index(covered, Attempt, i);
@@ -86,8 +135,8 @@ static bool confirm(const Candidate *candidate, const Trial *trial, const Mutant
 		session_failure(trial->session, error);
 		return false;
 	}
-	*confirmed = kill_counts(
-		&(Attempt){ mutant, finding_of(report, trial->baseline, trial->assertions), NULL });
+	*confirmed = kill_counts(&(Attempt){
+		mutant, finding_of(report, trial->baseline, trial->assertions), NULL, 0 });
 	return true;
 }
 
@@ -142,6 +191,7 @@ bool mutation_measure(Candidate *candidate, GError **error)
 {
 	g_autoptr(GPtrArray) files = record_files(candidate->record);
 	g_autoptr(GArray) results = initial_results(candidate);
+	bool is_merge = text_is(json_str(candidate->record, "kind"), "merge");
 	g_auto(Trial) trial = {
 		.session = candidate_session(candidate, json_true(candidate->record, "run.exact")),
 		.test_path = candidate->test_path,
@@ -152,7 +202,8 @@ bool mutation_measure(Candidate *candidate, GError **error)
 
 	subject_put_switched(candidate->subject, files);
 	if (!trial_begin(&trial, error) || !check_baseline(&trial, error) ||
-	    !drop_invalid(candidate, results, false) || !try_covered(&trial, results, error) ||
+	    !drop_invalid(candidate, results, false) ||
+	    !try_covered(&trial, results, is_merge, error) ||
 	    !drop_invalid(candidate, results, true) || !existence_discount(&trial, results, error))
 		return false;
 	g_autoptr(cJSON) evidence = mutation_to_json(candidate, trial.baseline, results);

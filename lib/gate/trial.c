@@ -124,7 +124,8 @@ static cJSON *tests_facing(const Trial *trial, const Attempt *attempts, guint co
 
 		for (guint i = 0; i < count && !faces; i++)
 			faces = test_reaches(trial, test, attempts[i].mutant);
-		if (faces && text_is(json_str(test, "state"), "passed"))
+		if (faces && (count > 1 || index >= attempts->first_test) &&
+		    text_is(json_str(test, "state"), "passed"))
 			cJSON_AddItemToArray(indexes, cJSON_CreateNumber(index));
 		index++;
 	}

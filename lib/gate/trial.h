@@ -31,6 +31,7 @@ typedef struct {
 	const Mutant *mutant;
 	Finding finding;
 	GArray *failed_tests; /* int: the index of each test that failed; NULL if it never ran */
+	int first_test;       /* those before this index do not face it */
 } Attempt;
 
 /* Take the baseline. Fails only if the runner does: the tests in it may have failed. */

@@ -136,10 +136,11 @@ static int count_loose_marks(const char *text)
 
 static int string_cost(const char *text)
 {
+	if (text_in(text, STRINGS("a", "b", "abc", "failed")))
+		return 0;
 	int cost = *text ? MAX((int)strlen(text) + 1 - SHORT_STRING, 0) / 2 : 2;
 
-	cost += !text_in(text, STRINGS("a", "b", "abc")) +
-		LOOSE_MARK_COST * count_loose_marks(text);
+	cost += 1 + LOOSE_MARK_COST * count_loose_marks(text);
 	for (; *text; text++)
 		cost += !g_ascii_islower(*text);
 	return cost;
@@ -259,4 +260,13 @@ Value *value_fit(Arena *arena, const Value *value, Type *type)
 	if (fitted)
 		fitted->type = type;
 	return fitted;
+}
+
+bool value_misfits(const Value *value)
+{
+	if (!value->type || (value->kind != VALUE_NUMBER && value->kind != VALUE_STRING))
+		return false;
+	g_autoptr(Arena) arena = arena_new();
+
+	return !value_fit(arena, value, value->type);
 }

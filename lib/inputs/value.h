@@ -69,6 +69,9 @@ int value_cost(const Value *value);
  */
 Value *value_fit(Arena *arena, const Value *value, Type *type);
 
+/* True for a number or a string in a place whose type has no such thing. */
+bool value_misfits(const Value *value);
+
 /* How values are written. Strings are always in double quotes. */
 typedef struct {
 	bool utc;   /* dates are moments, not local times */

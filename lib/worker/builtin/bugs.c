@@ -16,7 +16,7 @@ static bool is_plainly_allowed(const Value *value)
 {
 	const Type *type = value->type;
 
-	if (value->cast || value->kind == VALUE_FUNCTION ||
+	if (value->cast || value_misfits(value) || value->kind == VALUE_FUNCTION ||
 	    fabs(value->number) > MAX_PLAIN_NUMBER * (value->kind == VALUE_DATE ? INFINITY : 1))
 		return false;
 	return !type || (type->kind != TYPE_UNKNOWN && type->kind != TYPE_PARAMETER &&
@@ -120,6 +120,6 @@ void bug_report(Explorer *explorer, Target *target, const Script *suspect)
 		MAX_CALL_CHARS);
 	g_autofree char *does = text_one_line(tryout->flaw, MAX_CALL_CHARS);
 
-	record_add_possible_bug(target->record, target->function->source->path, target->function->line,
-				call, does);
+	record_add_possible_bug(target->record, target->function->source->path,
+				target->function->line, call, does);
 }

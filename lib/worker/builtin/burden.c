@@ -4,12 +4,12 @@
 #include "worker/builtin/ecma/dialect.h"
 
 enum {
-	OF_A_THROW = 24,     /* a result says more of what the function is for */
-	OF_AN_ECHO = 20,     /* `unique([1])` gives `[1]`, as would a function that did nothing */
-	OF_A_TWIN = 2,       /* `pow(2, 2)` hides which argument is which */
-	OF_A_LONE_ITEM = 8,  /* `last([1])` shows nothing of order */
-	OF_A_DETOUR = 20,    /* the reader must find how the call reaches the function */
-	OF_A_STRAY_KEY = 40, /* the compiler will want a cast for a key of a number */
+	OF_A_THROW = 24,    /* a result says more of what the function is for */
+	OF_AN_ECHO = 20,    /* `unique([1])` gives `[1]`, as would a function that did nothing */
+	OF_A_TWIN = 2,      /* `pow(2, 2)` hides which argument is which */
+	OF_A_LONE_ITEM = 8, /* `last([1])` shows nothing of order */
+	OF_A_DETOUR = 20,   /* the reader must find how the call reaches the function */
+	OF_A_MISFIT = 40,   /* the compiler will want a cast, as for a key of a number */
 };
 
 static int burden_of_arguments(const Tryout *tryout)
@@ -37,12 +37,14 @@ static int burden_of_arguments(const Tryout *tryout)
 	return burden;
 }
 
-static bool has_stray_key(const Script *script)
+static bool will_need_cast(const Script *script)
 {
 	g_autoptr(GPtrArray) values = script_values(script);
 	bool has_key = false, has_object = false;
 
 	array_each (Value, value, values) {
+		if (!value->cast && value_misfits(value))
+			return true;
 		has_key |= value->type && value->type->kind == TYPE_KEY;
 		has_object |= value->kind == VALUE_OBJECT;
 	}
@@ -54,7 +56,7 @@ int tryout_burden(const Tryout *tryout)
 	const Script *script = tryout->script;
 	int burden = script_cost(script) + OF_A_THROW * tryout_threw(tryout) +
 		     OF_A_DETOUR * !script->entry->is_direct +
-		     OF_A_STRAY_KEY * has_stray_key(script) + burden_of_arguments(tryout);
+		     OF_A_MISFIT * will_need_cast(script) + burden_of_arguments(tryout);
 
 	for (guint i = 0; i < script->count; i++)
 		burden += text_untidiness(json_str(tryout_step_view(tryout, i), "shot.text"));

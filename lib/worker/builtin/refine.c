@@ -201,7 +201,8 @@ void cases_add_far_sides(const Search *search, GPtrArray *cases, guint room)
 		double number =
 			stepped_number(edge->tryout->script, ((Tryout *)across->pdata[0])->script);
 		Case *far =
-			fabs(number) > SMALL_NUMBER && !holds_number(cases, number)
+			fabs(number) > SMALL_NUMBER && !end_alike(edge->tryout, across->pdata[0]) &&
+					!holds_number(cases, number)
 				? as_far_side(search->target, g_ptr_array_steal_index(across, 0))
 				: NULL;
 

@@ -3,6 +3,9 @@
 
 #include "worker/builtin/script.h"
 
+/* The name of the callback by which a script follows a promise. */
+#define SETTLED_CALLBACK "settled"
+
 /* A call, read or assignment of the entry. Sets *result to the type that it gives, or NULL. */
 const Value *use_entry(Target *target, const Entry *entry, Type **result);
 

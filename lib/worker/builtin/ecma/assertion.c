@@ -182,6 +182,28 @@ static void assert_value(Asserter *asserter, const cJSON *shot, const char *actu
 		add(asserter, asserter->dialect->matches, actual, partial_text(asserter, shot));
 }
 
+static int count_claimed(const Draft *draft, const cJSON *shot)
+{
+	int count = 0;
+
+	json_each (child, json_get(shot, "children"))
+		count += leads_to_claim(draft, child);
+	return count;
+}
+
+/* How many calls there were, and part of the arguments of the only one that matters. */
+static void assert_one_call(Asserter *asserter, const cJSON *calls, const char *spy)
+{
+	Arena *arena = asserter->arena;
+	const char *list = phrase(arena, asserter->dialect->calls, STRINGS(spy));
+
+	add(asserter, asserter->dialect->called_times, spy,
+	    number_text(arena, json_count(calls, "children")));
+	json_each (call, json_get(calls, "children"))
+		if (leads_to_claim(asserter->draft, call))
+			assert_value(asserter, call, shot_path(arena, list, calls, call));
+}
+
 static void assert_calls(Asserter *asserter, const cJSON *calls, const char *spy)
 {
 	const Dialect *dialect = asserter->dialect;
@@ -195,6 +217,11 @@ static void assert_calls(Asserter *asserter, const cJSON *calls, const char *spy
 	json_each (call, json_get(calls, "children"))
 		only_count &= claim && claim->is_whole ? !json_count(call, "children")
 						       : !leads_to_claim(asserter->draft, call);
+	if (!only_count && !(claim && claim->is_whole) && dialect->matches &&
+	    count_claimed(asserter->draft, calls) == 1) {
+		assert_one_call(asserter, calls, spy);
+		return;
+	}
 	if (!only_count && !(count == 1 && arguments && dialect->called_with)) {
 		assert_value(asserter, calls,
 			     phrase(asserter->arena, dialect->calls, STRINGS(spy)));

@@ -55,7 +55,7 @@ static const Value *idle_callback(Target *target, const char *name)
 static const Value *follow(Target *target, const char *promise)
 {
 	return value_call(target->arena, arena_printf(target->arena, "%s" THEN, promise),
-			  idle_callback(target, "settled"));
+			  idle_callback(target, SETTLED_CALLBACK));
 }
 
 bool step_follows_promise(const Step *step)

@@ -1,6 +1,7 @@
 /* Names for cases. They say what was observed and for what input, and never guess at an intent. */
 #include "base/text.h"
 #include "worker/builtin/ecma/assertion.h"
+#include "worker/builtin/steps.h"
 
 enum {
 	MAX_VALUE_CHARS = 44,
@@ -191,6 +192,12 @@ static const char *calls_outcome(const Draft *draft, const Claim *claim, const c
 			: "";
 	int count = cJSON_GetArraySize(calls);
 
+	if (text_is(name, SETTLED_CALLBACK) && count < 2)
+		return !count ? "stays pending"
+		       : *arguments && !text_is(arguments, "undefined") &&
+				       is_short(arguments, MAX_VALUE_CHARS)
+			       ? arena_printf(arena, "resolves to %s", arguments)
+			       : "resolves";
 	if (count != 1)
 		return count ? arena_printf(arena, "calls %s %d times", name, count)
 			     : arena_printf(arena, "does not call %s", name);
@@ -404,7 +411,11 @@ static void append_history(GString *title, const Draft *draft, guint told, guint
 	int calls = 0;
 
 	for (guint i = 0; i < told; i++) {
-		if (i == script->main || script->steps[i].kind == STEP_MAKE)
+		const Step *step = &script->steps[i];
+		bool is_moment = step->kind == STEP_WAIT && step->value->number <= 1;
+
+		if (i == script->main || step->kind == STEP_MAKE || is_moment ||
+		    (step->value->kind == VALUE_CALL && step_follows_promise(step)))
 			continue;
 		const char *event = step_phrase(draft, i);
 
