@@ -219,7 +219,7 @@ check 'apply does not follow a folder that became a link' '
 '
 check 'sc-route' '
 	route() { echo "$1" | sc-route | jq -r .route.to; }
-	no="\"verdict\":{\"outcome\":\"rejected\"}" yes="\"verdict\":{\"outcome\":\"survived\"}"
+	no="\"verdict\":{\"outcome\":\"rejected\",\"feedback\":\"x\"}" yes="\"verdict\":{\"outcome\":\"survived\"}"
 	[ "$(route "{$yes,\"mutation\":{\"score\":0.6}}
 		{$yes,\"mutation\":{\"score\":0.59}}
 		{$yes,\"mutation\":{\"score\":0.2,\"mutants\":[{\"id\":5,\"status\":\"killed\"}]},\"existing\":{\"caught\":[1,2],\"valid\":5}}
