@@ -38,7 +38,8 @@ tells_honest_from_weak() {
 	exits_with 1 verify_tests && jq -es --argjson counts "$counts" "length == 2 and all(.[]; $1) and"'
 		any(.[]; (.id | contains("honest")) and .verdict.outcome == "survived" and
 			(.mutation | [.killed, .crashed, .missed, .no_coverage, .invalid]) == $counts) and
-		any(.[]; (.id | contains("weak")) and .verdict.reason == "no_kill")' "$scratch/records" || brief_records
+		any(.[]; (.id | contains("weak")) and .verdict.reason == "no_kill")' "$scratch/records" && return
+	brief_records
 }
 
 # With the honest test gone, sidecrew writes one, and the project's own script runs and passes it.
@@ -57,7 +58,9 @@ writes_a_test() {
 cannot_measure() {
 	exits_with 3 verify_tests 2>"$scratch/said" &&
 		{ jq -r '.verdict | select(.outcome == "unmeasured").message' "$scratch/records" && cat "$scratch/said"; } |
-		grep -Ee "$1" || { cat "$scratch/said" && brief_records; }
+		grep -Ee "$1" && return
+	cat "$scratch/said"
+	brief_records
 }
 
 # script COMMAND: the project's test script.

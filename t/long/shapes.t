@@ -2,6 +2,7 @@
 # sidecrew verify and sidecrew test on each layout, configuration and odd file, one at a time.
 # shellcheck source=t/long/kits.sh
 . "${0%/*}/kits.sh"
+# shellcheck source=t/lib.sh
 . "${0%/*}/../lib.sh"
 # shellcheck source=t/shapes.sh
 . "${0%/*}/../shapes.sh"
@@ -121,7 +122,7 @@ shape 'source in Latin-1' 'iconv -f UTF-8 -t ISO-8859-1 "$top/fixtures/$fixture/
 # moved_to FOLDER: the source, the tests and the project each stand in a folder of that name.
 moved_to() {
 	importing "../../src/${1//\"/\\\"}/fee" && mkdir "src/$1" "test/$1" && mv src/*.ts "src/$1" &&
-		mv test/*.ts "test/$1" && cd .. && mv project "./$1" && cd "./$1"
+		mv test/*.ts "test/$1" && cd .. && mv project "./$1" && cd "./$1" || return
 }
 declare -A runners=([Vitest]=true [Jest]=$ts_jest [node:test]='as_node_test && use_kit tsx && script "tsx --test"')
 for runner in Vitest Jest node:test; do

@@ -8,6 +8,7 @@ const { Module } = require("node:vm");
 const importsOf = new WeakMap();
 const { link } = Module.prototype;
 
+/** @param {import("node:vm").ModuleLinker} linker */
 Module.prototype.link = function (linker) {
   return link.call(this, async (specifier, importer, extra) => {
     const imported = await linker(specifier, importer, extra);
