@@ -29,6 +29,7 @@ static bool begin(const char *run, GError **error)
 		if (!run_set_latest(run, root, error))
 			return false;
 	run_remove(run, "tally.json");
+	run_renew_folder(run, "jails");
 	return watch_begin(ledger, error);
 }
 
@@ -49,6 +50,7 @@ static bool end(const char *run, GError **error)
 
 	if (!tally)
 		return false;
+	run_remove(run, "jails");
 	run_remove(run, "shards");
 	run_remove(run, "todo.ndjson");
 	run_write(run, "tally.json", tally, NULL); /* it only makes `status` quick */

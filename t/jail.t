@@ -268,6 +268,11 @@ check 'where bubblewrap is refused, its words are passed on with a remedy' '
 	workspace && PATH=${PWD%/*}/bin exits_with 3 jail : 2>../said &&
 	grep "no_jail: cannot make a jail (bwrap: not allowed); .*, or pass --no-jail" ../said
 '
+check 'the stages of a run keep to the jail that the first of them chose' '
+	mkdir -p run/jails && export SIDECREW_RUN=$PWD/run && workspace && SIDECREW_VIEW=clone jail : &&
+	jail --report : 2>../said && grep -x "kind: clone bubblewrap" ../said &&
+	rm ../run/jails/* && jail --report : 2>../said && grep -x "kind: overlay bubblewrap" ../said
+'
 check 'bad settings are refused in one line' '
 	workspace && exits_with 3 jail --expose missing : 2>../said && exits_with 3 jail --expose / : 2>>../said &&
 	SIDECREW_VIEW=copy exits_with 2 jail : 2>>../said &&

@@ -50,6 +50,14 @@ void run_remove(const char *run, const char *name)
 	tree_remove(path);
 }
 
+void run_renew_folder(const char *run, const char *name)
+{
+	g_autofree char *path = g_build_filename(run, name, NULL);
+
+	tree_remove(path);
+	g_mkdir_with_parents(path, 0700);
+}
+
 char *run_create(const char *command, GError **error)
 {
 	g_autoptr(GDateTime) now = g_date_time_new_now_utc();

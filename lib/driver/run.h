@@ -10,6 +10,7 @@
  *   before.json    the projects' fingerprints, until they are compared
  *   changes.json   the files that changed while it ran
  *   tally.json     its counts, once the driver has ended it
+ *   jails/         the kind of jail that works, which is found anew whenever the run is taken up
  *   shards/, log/
  */
 #pragma once
@@ -43,6 +44,9 @@ bool run_write(const char *run, const char *name, const cJSON *value, GError **e
 bool run_write_text(const char *path, const char *text, GError **error);
 
 void run_remove(const char *run, const char *name);
+
+/* Make an empty folder there, if that can be done. */
+void run_renew_folder(const char *run, const char *name);
 
 /* True if the run gates given tests. */
 bool run_is_verify(const char *run);

@@ -1,10 +1,15 @@
 /* Finds the best way to make a jail by trying each. */
 #include "base/error.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "jail/policy.h"
 #include "jail/remedy.h"
 #include "jail/scratch.h"
 #include "jail/start.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 enum {
 	TRIAL_S = 60,
@@ -77,8 +82,6 @@ static const Method *find_method(const char *workspace, GError **error)
 	bool clone_wanted = policy_wants_clone();
 	g_autoptr(GError) cause = NULL;
 
-	if (policy_unconfined())
-		return &unconfined;
 	for (; method < last; method++)
 		if (!(method->overlay && clone_wanted) && works(method, workspace, NULL))
 			return method;
@@ -88,17 +91,49 @@ static const Method *find_method(const char *workspace, GError **error)
 	return NULL;
 }
 
+/* The file in which the stages of a run share their choice for a workspace, locked; else -1. */
+static int open_shared_choice(const char *workspace)
+{
+	const char *run = g_getenv("SIDECREW_RUN");
+	g_autofree char *hash = text_hash(workspace, strlen(workspace));
+	g_autofree char *path = run ? g_build_filename(run, "jails", hash, NULL) : NULL;
+	int fd = path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
+
+	if (fd >= 0)
+		flock(fd, LOCK_EX);
+	return fd;
+}
+
+/* Only the first stage of a run to ask pays for the trials. */
+static const Method *share_method(const char *workspace, GError **error)
+{
+	int fd = open_shared_choice(workspace);
+	char digit = 0;
+	bool is_known = fd >= 0 && read(fd, &digit, 1) == 1 && digit >= '0' &&
+			digit < '0' + (int)G_N_ELEMENTS(methods);
+	const Method *method = is_known ? &methods[digit - '0'] : find_method(workspace, error);
+
+	if (fd < 0)
+		return method;
+	if (method && !is_known)
+		fd_write(fd, &(char){ (char)('0' + (method - methods)) }, 1);
+	close(fd);
+	return method;
+}
+
 static const Method *method_for(const char *workspace, GError **error)
 {
 	static GHashTable *chosen;
 
 	if (!policy_check(error))
 		return NULL;
+	if (policy_unconfined())
+		return &unconfined;
 	if (!chosen)
 		chosen = g_hash_table_new(g_str_hash, g_str_equal);
 	const Method *method = g_hash_table_lookup(chosen, workspace);
 
-	if (!method && (method = find_method(workspace, error)))
+	if (!method && (method = share_method(workspace, error)))
 		g_hash_table_insert(chosen, g_strdup(workspace), (void *)method);
 	return method;
 }
