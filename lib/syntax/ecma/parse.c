@@ -95,7 +95,8 @@ static bool binds_looser_than_as(TSNode node)
 
 typedef struct {
 	char *text;
-	GArray *edits; /* TSInputEdit */
+	GArray *edits;         /* TSInputEdit */
+	const char *next_mark; /* see holds_mark() */
 } Repair;
 
 static void blank(Repair *repair, TSNode first, TSNode last)
@@ -114,12 +115,34 @@ static void blank(Repair *repair, TSNode first, TSNode last)
 		g_array_append_val(repair->edits, edit);
 }
 
+/* The next `!`, `as`, `satisfies` or end of a call's type arguments, or what looks like one. */
+static const char *find_mark(const char *text)
+{
+	for (; *text; text++)
+		if ((text[0] == '!' && text[1] != '=') ||
+		    (text[0] == 'a' && text[1] == 's' && !g_ascii_isalnum(text[2])) ||
+		    (text[0] == 's' && text[1] == 'a' && g_str_has_prefix(text, "satisfies")) ||
+		    (text[0] == '>' && strchr("(`/", text[1 + strspn(text + 1, " \t\r\n")])))
+			break;
+	return text;
+}
+
+/* Spares the walk most of the tree. Nodes must be asked about in the order of the text. */
+static bool holds_mark(Repair *repair, TSNode node)
+{
+	if (!repair->next_mark || repair->next_mark < repair->text + node_start(node))
+		repair->next_mark = find_mark(repair->text + node_start(node));
+	return repair->next_mark < repair->text + ts_node_end_byte(node);
+}
+
 /*
  * The grammar groups `a && b!.c` as `(a && b)!.c`, `!f<T>(x)` as `(!f)<T>(x)`, and `a || b as T &&
  * c` as `((a || b) as T) && c`, and reports no error. Without the mark it groups each as it should.
  */
 static bool blank_misplaced_mark(TSNode node, void *data)
 {
+	if (!holds_mark(data, node))
+		return false;
 	if (!node_in(node, STRINGS("member_expression", "call_expression", "subscript_expression",
 				   "binary_expression")))
 		return true;
@@ -142,7 +165,7 @@ static TSTree *regroup(TSParser *parser, TSTree *tree, char *text, size_t length
 		g_autoptr(GArray) edits = g_array_new(false, false, sizeof(TSInputEdit));
 
 		node_walk(ts_tree_root_node(tree), blank_misplaced_mark, NULL,
-			  &(Repair){ text, edits });
+			  &(Repair){ text, edits, NULL });
 		if (edits->len == 0)
 			return tree;
 		for (guint i = 0; i < edits->len; i++)
