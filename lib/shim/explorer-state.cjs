@@ -43,6 +43,14 @@ function keepersOf(value, depth) {
   return [refill, ...data.flatMap(([, member]) => keepersOf(member.value, depth + 1))];
 }
 
+/** True if the global object has gained a key since this worker first asked. */
+function hasNewGlobals() {
+  const noted = Symbol.for("sidecrew.globals");
+  const known = Reflect.get(globalThis, noted) ?? new Set(Object.keys(globalThis));
+  Reflect.set(globalThis, noted, known);
+  return Object.keys(globalThis).some((key) => !known.has(key));
+}
+
 class State {
   /** @type {(() => void)[]} */
   keepers = [];
@@ -60,4 +68,4 @@ class State {
   }
 }
 
-module.exports = { State };
+module.exports = { State, hasNewGlobals };

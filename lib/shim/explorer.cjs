@@ -6,7 +6,7 @@ const { Branches } = require("./explorer-probe.cjs");
 const { take, Holdings } = require("./explorer-run.cjs");
 const { snapshot, differences, quote } = require("./explorer-snapshot.cjs");
 const { Scopes } = require("./explorer-scopes.cjs");
-const { State } = require("./explorer-state.cjs");
+const { State, hasNewGlobals } = require("./explorer-state.cjs");
 const { World } = require("./explorer-world.cjs");
 
 /**
@@ -175,6 +175,7 @@ class Explorer {
     const stalls = this.stalls;
     /** @type {number[]} */
     const shots = [];
+    let isRefused = false;
     this.holdings = new Holdings();
     this.control.activate(id, tickLimit);
     /** @type {Parameters<Explorer["play"]>[2]} */
@@ -182,6 +183,9 @@ class Explorer {
       const view = original.views.find((other) => other.of === of && other.index === index);
       const excerpt = /** @type {any} */ (view?.error)?.excerpt;
       if (!view) return;
+      // Only part of such a value can be asserted, and a matcher for parts refuses a non-object.
+      const isPartial = view.shot.children && view.shot.text === undefined;
+      isRefused ||= Boolean(isPartial) && (typeof value !== "object" || value === null);
       if (!view.error) differences(view.shot, value, lens, shots);
       else if (!threw || !messageOf(value)?.includes(excerpt)) shots.push(view.shot.id);
     };
@@ -190,7 +194,7 @@ class Explorer {
     const pending = endings.some((e, i) => e.manner === "detached" && was[i].manner !== "detached");
     if (this.control.ranAway || this.stalls > stalls || pending) return { id, end: "hung" };
     const threwInside = this.control.trace.throws.length > original.throws;
-    if (threwInside || endings.some((e, i) => e.threw && !was[i].threw))
+    if (isRefused || threwInside || endings.some((e, i) => e.threw && !was[i].threw))
       return { id, end: "crashed" };
     return shots.length ? { id, end: "differs", shots } : undefined;
   }
@@ -271,7 +275,7 @@ class Explorer {
     this.world.uninstall();
     this.state.restore();
     this.control.activate(0, 0);
-    return { answers, stalls: this.stalls };
+    return { answers, stalls: this.stalls, has_globals: hasNewGlobals() };
   }
 
   /** Run the body of a test with the runner's own tools. @param {{body: string, after: string}} test */
@@ -326,6 +330,7 @@ async function serve(host) {
   const explorer = new Explorer(host);
   const surroundings = muffle(explorer);
   const { control } = host;
+  hasNewGlobals();
   const failure = await explorer.scopes.open(host.target);
   control.send({ event: "loaded", failure, covered: [...control.covered] });
   for (let request = control.receive(); !request.done; request = control.receive()) {

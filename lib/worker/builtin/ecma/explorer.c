@@ -30,7 +30,8 @@ struct Explorer {
 	Session *exact; /* ours, if the assignment's would not do */
 	GPtrArray *files;
 	bool has_worker, in_round, is_plain;
-	bool is_soiled;      /* borrowed scripts may have changed settings, even global ones */
+	bool is_soiled; /* borrowed scripts may have changed settings that modules keep */
+	bool has_globals; /* and some are kept where a new round does not clear them */
 	bool guards_imports; /* the loops of the files that the module imports tick too */
 	GPtrArray *bound;    /* the Imported names that this round knows */
 	cJSON *loaded;       /* what the round said when it began */
@@ -190,7 +191,7 @@ static void end_worker(Explorer *explorer)
 	end_round(explorer);
 	if (explorer->has_worker)
 		cJSON_Delete(session_end_worker(explorer->session));
-	explorer->has_worker = explorer->is_soiled = false;
+	explorer->has_worker = false;
 }
 
 /* What scripts did to a worker's globals may keep the module from loading there again. */
@@ -431,8 +432,11 @@ static bool guard_imports(Explorer *explorer)
 cJSON *explorer_examine(Explorer *explorer, const Target *target, const GPtrArray *scripts,
 			const GPtrArray *mutants)
 {
-	if (explorer->is_soiled)
+	if (explorer->is_soiled && explorer->has_globals)
 		end_worker(explorer);
+	else if (explorer->is_soiled)
+		end_round(explorer);
+	explorer->is_soiled = false;
 	while (is_ready_for(explorer, target)) {
 		cJSON *request = examination(explorer, target, scripts, mutants);
 		int limit = ANSWER_CPU_LIMIT_MS *
@@ -460,6 +464,7 @@ cJSON *explorer_survey(Explorer *explorer, const Target *target, const GPtrArray
 	g_autoptr(cJSON) answer = ask(explorer, request, ANSWER_CPU_LIMIT_MS);
 
 	explorer->is_soiled = true;
+	explorer->has_globals = json_true(answer, "has_globals");
 	return cJSON_DetachItemFromObject(answer, "answers");
 }
 
