@@ -226,7 +226,7 @@ void generate_entry(Generator *generator, Value *object)
 		const Use *use = hints_use(generator->hints, object->name);
 		const char *read =
 			use && chance(generator, 50) ? pick(generator, use->members) : NULL;
-		Field entry = { read ? read : generate_key(generator),
+		Field entry = { read && is_own_member(read) ? read : generate_key(generator),
 				type && type->index ? type->index
 						    : type_new(generator->arena, TYPE_UNKNOWN),
 				.optional = true };

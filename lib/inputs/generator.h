@@ -18,6 +18,7 @@ typedef struct {
 	const Hints *hints;    /* from the code under test */
 	const Hints *examples; /* from its callers and tests */
 	GPtrArray *proven;     /* Value: instances that were built without an error */
+	GHashTable *classes;   /* the Type of an instance, by the name of its class */
 	Flavour flavour;
 	bool plain;         /* leave nothing to chance: make the most ordinary value */
 	int depth;          /* of the value being made */

@@ -54,6 +54,11 @@ static const char *customary(Generator *generator, const Custom *customs, size_t
 	return NULL;
 }
 
+bool name_suggests_text(Generator *generator, const char *name)
+{
+	return customary(generator, string_customs, G_N_ELEMENTS(string_customs), name) != NULL;
+}
+
 const Value *hinted_value(Generator *generator, const char *name, ValueKind kind)
 {
 	const Use *use = hints_use(generator->hints, name);
@@ -151,11 +156,11 @@ Value *generate_string(Generator *generator, const char *name)
 /* None is near a day on which clocks change. */
 Value *generate_date(Generator *generator)
 {
-	const char *moment =
-		pick_text(generator, STRINGS("2024-01-15T00:00:00Z", "2024-06-15T10:30:45Z",
-					     "2023-12-31T23:59:59Z", "2024-02-29T12:00:00Z",
-					     "2024-01-01T00:00:00Z", "2025-07-04T09:05:07Z",
-					     "2024-01-15T12:00:00Z", "2019-11-20T15:45:00Z"));
+	const char *moment = pick_text(
+		generator,
+		STRINGS("2024-01-15T00:00:00Z", "2024-06-15T10:30:45Z", "2023-12-31T23:59:59Z",
+			"2024-02-29T12:00:00Z", "2024-01-01T00:00:00Z", "2025-07-04T09:05:07Z",
+			"2024-01-15T12:00:00Z", "2019-11-20T15:45:00Z", "2001-01-01T00:00:00Z"));
 	g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(moment, NULL);
 
 	return value_date(generator->arena, (double)g_date_time_to_unix(date));

@@ -7,6 +7,9 @@ Value *generate_number(Generator *generator, const char *name);
 Value *generate_string(Generator *generator, const char *name);
 Value *generate_date(Generator *generator);
 
+/* True for a name such as `url` or `version`. */
+bool name_suggests_text(Generator *generator, const char *name);
+
 /* An array of numbers from 0 to 255. */
 Value *generate_bytes(Generator *generator);
 

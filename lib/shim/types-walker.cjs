@@ -78,13 +78,16 @@ class Walker {
     if (!module) return [];
     const whole = (module.exports ?? module.getExports?.())?.get("export=");
     const members = whole ? checker.getPropertiesOfType(checker.getTypeOfSymbol(whole)) : [];
+    /** @param {[string, any]} pair */
+    const isValue = ([name, symbol]) =>
+      name !== "prototype" && (symbol === whole || symbol.flags & names.SymbolFlags.Value);
     /** @type {[string, any][]} */
     const all = [...checker.getExportsOfModule(module), ...members].map((symbol) => [
       symbol.name,
       symbol.flags & names.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol,
     ]);
     if (whole) all.push(["module.exports", whole]);
-    return all.filter(([, symbol]) => symbol === whole || symbol.flags & names.SymbolFlags.Value);
+    return all.filter(isValue);
   }
 
   exported() {

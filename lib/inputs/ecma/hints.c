@@ -219,6 +219,15 @@ static void scan_call(const Scan *scan, TSNode node)
 		      owner);
 }
 
+static bool is_logged(const Scan *scan, TSNode node)
+{
+	TSNode callee = node_field(node_parent(node_parent(node)), "function");
+
+	return node_exists(callee) &&
+	       g_regex_match_simple("^(debug|(this\\.)?(console|log|logger)(\\.\\w+)?)$",
+				    text_of(scan, callee), G_REGEX_RAW, 0);
+}
+
 static void scan_literal(const Scan *scan, TSNode node)
 {
 	const Value *value = node_is(node, "string_fragment")
@@ -227,7 +236,7 @@ static void scan_literal(const Scan *scan, TSNode node)
 
 	if (value && value->kind == VALUE_NUMBER)
 		add_value(scan->hints->numbers, value);
-	else if (value && value->kind == VALUE_STRING && *value->text)
+	else if (value && value->kind == VALUE_STRING && *value->text && !is_logged(scan, node))
 		add_value(scan->hints->strings, value);
 }
 

@@ -268,7 +268,7 @@ static bool uses_any(const Use *use, const char *const *members)
 		"padEnd")
 #define SHARED_MEMBERS STRINGS("length", "slice", "includes", "indexOf", "concat", "at", "toString")
 
-static bool is_own_member(const char *member)
+bool is_own_member(const char *member)
 {
 	return !text_in(member, LIST_MEMBERS) && !text_in(member, TEXT_MEMBERS) &&
 	       !text_in(member, SHARED_MEMBERS) &&
@@ -327,7 +327,8 @@ static Type *type_of_kind(Generator *generator, const char *kind, const Use *use
 					     [TYPE_STRING] = "string",
 					     [TYPE_NUMBER] = "number",
 					     [TYPE_BIGINT] = "bigint" };
-	Type *type = use && text_is(kind, "object") ? record_by_use(generator, use) : NULL;
+	Type *type = use && text_is(kind, "object") ? record_by_use(generator, use)
+						    : g_hash_table_lookup(generator->classes, kind);
 
 	if (type)
 		return type;
@@ -361,6 +362,9 @@ Value *generate_untyped(Generator *generator, const char *name)
 
 	if (compared)
 		return value_copy(generator->arena, compared);
+	if (name_suggests_text(generator, name) &&
+	    (kind ? chance(generator, 30) : !chance(generator, 30)))
+		kind = "string";
 	if (!kind && g_regex_match_simple("^(e|err|error|exception|reason|cause)s?$", name, 0, 0) &&
 	    !chance(generator, 40))
 		kind = "Error";

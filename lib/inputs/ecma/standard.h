@@ -17,3 +17,6 @@ Type *flavoured(Generator *generator, Type *type);
 
 /* The same, but always a list or an object, as JSON from outside is. */
 Value *generate_data(Generator *generator, const char *name);
+
+/* False for a member of the language's own strings, lists and functions. */
+bool is_own_member(const char *member);

@@ -14,7 +14,8 @@
  *   mutants   [{id, end: "differs" | "crashed" | "hung", shots}], for those that made a difference
  *   branches  true if the studied code went a way that it had not gone for this target
  *   compared  [{left, right, open}]: the last strings and numbers that it compared, if there is any
- *             news; `open` if that comparison has only ever gone one way
+ *             news; `open` if that comparison has only ever gone one way. A regular expression
+ *             that `left` was tried on is given as `pattern`, in place of `right`
  *   lingers   true if a second run, on the module's variables as the first left them, differed
  *   again     the same for a second run of the original, if it differed from the first
  */

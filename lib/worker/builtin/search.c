@@ -1,6 +1,7 @@
 #include "worker/builtin/search.h"
 
 #include "base/text.h"
+#include "inputs/pattern.h"
 #include "worker/builtin/borrow.h"
 #include "worker/builtin/bugs.h"
 #include "worker/builtin/precedents.h"
@@ -18,6 +19,7 @@ enum {
 	LINGER_AFTER = 160,
 	MAX_SOLUTIONS = 4, /* that are tried at once for a new script */
 	MAX_OPEN_SOLUTIONS = 12,
+	SAMPLES_OF_A_PATTERN = 3,
 	MAX_SCRIPT_COST = 900,
 };
 
@@ -58,6 +60,11 @@ static bool covers_any(const Tryout *tryout, const GPtrArray *mutants)
 	return false;
 }
 
+static bool works(const Tryout *tryout)
+{
+	return tryout->is_usable && !tryout_threw(tryout);
+}
+
 /* One that runs the code of a mutant that is still alive, if there is any. */
 static const Tryout *pick_parent(const Progress *progress, const GPtrArray *alive)
 {
@@ -74,17 +81,39 @@ static const Tryout *pick_parent(const Progress *progress, const GPtrArray *aliv
 				g_ptr_array_add(near, tryout);
 	const GPtrArray *parents = near->len ? near : progress->corpus;
 
-	/* The later that one was kept, the deeper it has got. */
 	guint one = pick_index(generator, parents->len),
 	      other = pick_index(generator, parents->len);
+	const Tryout *earlier = parents->pdata[MIN(one, other)],
+		     *later = parents->pdata[MAX(one, other)];
 
-	return parents->pdata[MAX(one, other)];
+	/* The later that one was kept, the deeper it has got; but a call that works leads further.
+	 */
+	return works(earlier) && !works(later) && chance(generator, 75) ? earlier : later;
 }
 
 static const Value *side_of(Arena *arena, const cJSON *side)
 {
 	return cJSON_IsString(side) ? value_string(arena, arena_text(arena, side->valuestring))
 				    : value_number(arena, side->valuedouble);
+}
+
+static void solve(Target *target, const Script *script, const cJSON *sides, GPtrArray *solved)
+{
+	Arena *arena = target->arena;
+	const char *pattern = json_str(sides, "pattern");
+	const Value *left = side_of(arena, json_get(sides, "left"));
+
+	if (!pattern)
+		script_solve(target, script,
+			     &(Comparison){ left, side_of(arena, json_get(sides, "right")) },
+			     solved);
+	for (int i = 0; pattern && i < SAMPLES_OF_A_PATTERN; i++) {
+		const char *sample =
+			arena_keep(arena, pattern_sample(pattern, target->generator.rand));
+
+		script_solve(target, script, &(Comparison){ left, value_string(arena, sample) },
+			     solved);
+	}
 }
 
 /* Append up to `count` scripts that may turn a comparison of the tryout: an open one, or another.
@@ -96,11 +125,7 @@ static void add_solutions(Target *target, const Tryout *tryout, bool open, guint
 
 	json_each (sides, json_get(tryout->seen, "compared"))
 		if (json_true(sides, "open") == open)
-			script_solve(
-				target, tryout->script,
-				&(Comparison){ side_of(target->arena, json_get(sides, "left")),
-					       side_of(target->arena, json_get(sides, "right")) },
-				solved);
+			solve(target, tryout->script, sides, solved);
 	for (; count && solved->len; count--)
 		g_ptr_array_add(scripts,
 				g_ptr_array_steal_index(
@@ -131,7 +156,7 @@ static const Script *next_script(const Progress *progress, const GPtrArray *aliv
 	bool is_fresh = target->entries->len && (!progress->corpus->len || chance(generator, 30));
 	const Tryout *parent = is_fresh ? NULL : pick_parent(progress, alive);
 
-	if (parent && !progress->waiting->len && chance(generator, 15))
+	if (parent && !progress->waiting->len && chance(generator, 25))
 		add_solutions(target, parent, chance(generator, 50), 1, progress->waiting);
 	if (parent && !progress->waiting->len && chance(generator, 10))
 		add_waits(target, parent, progress->waiting);
@@ -150,7 +175,7 @@ static void note_instances(Generator *generator, const Tryout *tryout)
 
 	array_each (Value, value, values)
 		if (value->kind == VALUE_CALL && value->signature && value->shape && value->count &&
-		    generator->proven->len < MAX_PROVEN && !tryout_threw(tryout))
+		    generator->proven->len < MAX_PROVEN)
 			g_ptr_array_add(generator->proven, value);
 }
 
@@ -199,7 +224,8 @@ static bool weigh(Progress *progress, const Tryout *tryout)
 	if (json_true(tryout->seen, "lingers") && !tryout->is_usable &&
 	    progress->lingering->len < BATCH)
 		g_ptr_array_add(progress->lingering, (void *)tryout->script);
-	if (tryout->is_usable)
+	if (!tryout_threw(tryout) &&
+	    json_count(tryout->seen, "steps") > (int)tryout->script->main + 1)
 		note_instances(&search->target->generator, tryout);
 	if (has_effect)
 		g_ptr_array_add(search->promising, (void *)tryout->script);

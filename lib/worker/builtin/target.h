@@ -56,3 +56,6 @@ void target_free(Target *target);
 
 /* Fill in target->entries and target->siblings. */
 void target_find_entries(Target *target);
+
+/* Fill in generator.classes, with those that its code tests a value to be of. */
+void target_find_classes(Target *target);

@@ -4,7 +4,7 @@
 enum {
 	MAX_CALLERS = 40,
 	MAX_ENTRIES = 4,
-	MAX_SIBLINGS = 8,
+	MAX_SIBLINGS = 12,
 };
 
 static const char *const stores[] = { "localStorage", "sessionStorage", NULL };
@@ -166,6 +166,35 @@ static bool shares_storage(const Target *target, const Declaration *other)
 	return false;
 }
 
+/* The first parameter of a function that is called on no instance; NULL if there is none. */
+static const Field *first_parameter(const Entry *entry)
+{
+	const Signature *signature =
+		entry->kind == ENTRY_CALL && !entry->receiver ? entry->type->calls->pdata[0] : NULL;
+
+	return signature && signature->parameters->len ? signature->parameters->pdata[0] : NULL;
+}
+
+/* Functions such as `put(set, key)` and `has(set, key)` are methods in all but name. */
+static void find_companions(Target *target)
+{
+	const Field *own = target->entries->len ? first_parameter(target->entries->pdata[0]) : NULL;
+	GPtrArray *others = arena_list(target->arena);
+
+	if (!own || !type_read(own->type)->is_class || !own->type->name)
+		return;
+	array_each (Function, function, source_functions(target->module->outline->source))
+		if (!function->owner)
+			add_function(target, others, function);
+	array_each (Entry, other, others) {
+		const Field *first = first_parameter(other);
+
+		if (first && text_is(type_read(first->type)->name, own->type->name) &&
+		    target->siblings->len < MAX_SIBLINGS)
+			g_ptr_array_add(target->siblings, other);
+	}
+}
+
 static void find_siblings(Target *target)
 {
 	const Outline *outline = target->module->outline;
@@ -206,4 +235,32 @@ void target_find_entries(Target *target)
 		if (!target->entries->len && is_internal(caller->function))
 			add_declaration(target, caller);
 	find_siblings(target);
+	find_companions(target);
+}
+
+static bool is_tested_for(const Hints *hints, const char *class_name)
+{
+	GHashTableIter uses;
+	void *use;
+
+	g_hash_table_iter_init(&uses, hints->uses);
+	while (g_hash_table_iter_next(&uses, NULL, &use))
+		if (list_has_text(((Use *)use)->kinds, class_name))
+			return true;
+	return false;
+}
+
+void target_find_classes(Target *target)
+{
+	array_each (Function, function, source_functions(target->module->outline->source)) {
+		const char *path = NULL;
+		bool is_wanted = function->kind == FUNCTION_CONSTRUCTOR &&
+				 is_tested_for(target->generator.hints, function->owner);
+		Type *instance =
+			is_wanted ? instance_of(find_owner(target, function, &path)) : NULL;
+
+		if (instance)
+			g_hash_table_insert(target->generator.classes, (void *)function->owner,
+					    instance);
+	}
 }

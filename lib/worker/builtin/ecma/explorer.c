@@ -30,8 +30,8 @@ struct Explorer {
 	Session *exact; /* ours, if the assignment's would not do */
 	GPtrArray *files;
 	bool has_worker, in_round, is_plain;
-	bool is_soiled; /* borrowed scripts may have changed settings that modules keep */
-	bool has_globals; /* and some are kept where a new round does not clear them */
+	bool is_soiled;      /* borrowed scripts may have changed settings that modules keep */
+	bool has_globals;    /* and some are kept where a new round does not clear them */
 	bool guards_imports; /* the loops of the files that the module imports tick too */
 	GPtrArray *bound;    /* the Imported names that this round knows */
 	cJSON *loaded;       /* what the round said when it began */

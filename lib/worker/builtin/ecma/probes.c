@@ -18,8 +18,11 @@ static const char runtime[] =
 	"function sidecrew$compare(site, line, left, right, compare) {\n"
 	"  return sidecrew$branch(site, line, compare(left, right), left, right);\n"
 	"}\n"
-	"function sidecrew$search(site, line, whole, method, part) {\n"
-	"  return sidecrew$branch(site, line, whole[method](part), whole, part);\n"
+	"function sidecrew$search(site, line, whole, method, ...parts) {\n"
+	"  const found = whole[method](...parts);\n"
+	"  const outcome = method.startsWith('replace') ? found !== whole : found;\n"
+	"  sidecrew$branch(site, line, outcome, whole, parts[0]);\n"
+	"  return found;\n"
 	"}\n"
 	"function sidecrew$select(site, line, value) { return sidecrew$selector = value; }\n"
 	"function sidecrew$label(site, line, label) {\n"
@@ -75,16 +78,15 @@ static bool is_search(const Source *source, TSNode node)
 	TSNode callee = node_is(node, "call_expression") ? node_field(node, "function") : NO_NODE;
 	TSNode arguments = node_field(node, "arguments");
 
-	if (!node_is(callee, "member_expression") ||
+	if (!node_is(callee, "member_expression") || !node_is(arguments, "arguments") ||
 	    !node_text_in(source, node_field(callee, "property"),
-			  STRINGS("startsWith", "endsWith", "includes", "has")))
+			  STRINGS("startsWith", "endsWith", "includes", "has", "test", "exec",
+				  "match", "replace", "replaceAll")))
 		return false;
 	g_autofree char *text = node_text(source, callee);
 
 	return !strstr(text, "?.") && !g_str_has_prefix(text, "super") &&
-	       node_start(arguments) == node_end(callee) && node_child_count(arguments) == 1 &&
-	       !node_exists(node_token(arguments, ",")) &&
-	       !node_is(node_child(arguments, 0), "spread_element");
+	       node_start(arguments) == node_end(callee);
 }
 
 /* The choice between a mutant and the original is no branch of the function. */
@@ -94,7 +96,8 @@ static bool is_mutant_switch(const Source *source, TSNode pivot)
 	       g_str_has_prefix(source->text + node_start(pivot), SWITCH);
 }
 
-/* Make the two sides of a node the arguments of a probe. Returns what closes it, or NULL. */
+/* Make the two sides of a node the arguments of a probe. Returns what must close it, if anything.
+ */
 static char *open_sides(Prober *prober, TSNode node)
 {
 	const Source *source = prober->source;
@@ -114,9 +117,9 @@ static char *open_sides(Prober *prober, TSNode node)
 	g_autofree char *between = g_strdup_printf("), \"%s\", ", method);
 
 	open_probe(prober, "search", node);
-	splice_replace(prober->splice, node_start(node_token(callee, ".")), node_end(callee),
+	splice_replace(prober->splice, node_start(node_token(callee, ".")), node_end(callee) + 1,
 		       between);
-	return g_strdup(")");
+	return NULL;
 }
 
 /* Recursive, so that insertions at one offset nest; a function deeper than this is unreadable. */

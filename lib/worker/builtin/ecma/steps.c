@@ -209,11 +209,14 @@ static const Value *share_arguments(Target *target, const Script *script, const 
 
 		if (!other && i == 0 && main->count && main->kind == VALUE_CALL)
 			other = main->items[0];
+		bool is_instance = other && other->shape && own->shape && own->shape->is_class &&
+				   text_is(other->shape->name, own->shape->name);
 		bool fits = other && own->type &&
 			    (text_is(other->name, own->name) ||
 			     value_fit(target->arena, other, own->type));
 
-		if (fits && chance(&target->generator, 65))
+		if ((is_instance && chance(&target->generator, 90)) ||
+		    (fits && chance(&target->generator, 65)))
 			copy->items[i] = other;
 	}
 	return copy ? copy : call;

@@ -214,7 +214,9 @@ Target *target_new(Module *module, guint index)
 		.rand = g_rand_new_with_seed(assignment->seed ^ g_str_hash(target->function->name)),
 		.hints = study_code(target),
 		.proven = arena_list(arena),
+		.classes = arena_table(arena),
 	};
+	target_find_classes(target);
 	target->generator.examples = study_callers(target);
 	list_hidden(target);
 	return target;
