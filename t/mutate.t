@@ -123,6 +123,13 @@ for (const n of [4, 2]) it(\"counts from \" + n, () => { expect(countDown(n)).to
 	[ "$(grep -c "a new worker" "$(jq -r .mutation.log ../out)")" = 3 ]
 '
 
+check 'what a factory made is measured even if it is no function' '
+	use_fixture lingering-state && put src/ids.ts "const matcher = (source: string) => new RegExp(source);
+export const id = matcher(\"^a\");" && put test/ids.test.ts "import { id } from \"../src/ids\";
+it(\"refuses\", () => { expect(id.test(\"b\")).toBe(false); });" &&
+	gate_fused test/ids.test.ts --target src/ids.ts#id >../out && holds ".verdict.outcome == \"survived\"" ../out
+'
+
 check 'a test that was begun while it was compiled keeps no trace of that if it does not compile' '
 	use_fixture lingering-state && echo "const wrong: string = 1;" >>test/load.test.ts &&
 	gate_fused test/load.test.ts >../out &&

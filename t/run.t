@@ -30,6 +30,7 @@ lay_candidates() {
 		passing east 'expect(new Date(2020, 0, 1).toISOString().slice(0, 10)).toBe("2020-01-01");' &&
 		passing locale 'expect((1.5).toLocaleString()).toBe("1.5");' &&
 		passing random 'expect(Math.random()).toBeLessThan(1);' &&
+		passing hoarder 'const all = globalThis as any; all.held = (all.held ?? 0) + 1 + Math.floor(Math.random()); expect(all.held).toBeLessThan(19);' &&
 		passing crypto 'expect((await import("crypto")).randomInt(5)).toBeLessThan(5);' &&
 		passing snapshot 'expect(hours(2)).toMatchSnapshot(); expect(hours(3)).toMatchInlineSnapshot();' &&
 		passing writer 'const fs = await import("fs"); expect(fs.existsSync("left")).toBe(false); fs.writeFileSync("left", "");' &&
@@ -85,6 +86,7 @@ for runner in vitest jest; do
 	check "$runner: so is the locale" 'ends locale not_repeatable "another locale"'
 	check "$runner: so is the order" 'ends order not_repeatable "its tests run in reverse"'
 	check "$runner: randomness is repeated twenty times" 'repeats random 20 && repeats crypto 20'
+	check "$runner: state that builds up in a worker is not held against a test" 'repeats hoarder 20'
 	check "$runner: new snapshots do not spoil a test" 'repeats snapshot 2'
 	check "$runner: a written file reaches no later worker" 'repeats writer 2'
 	check "$runner: a module that cannot load is not the test's fault" 'ends db runner_failed "--env NAME"'

@@ -8,6 +8,7 @@
 enum {
 	DAYS_ON = 400,
 	RANDOM_REPEATS = 20,
+	SPENT_AFTER_FAILURES = 3,
 };
 
 /* One each side of Greenwich, since a date slips a day in only one of them. Neither is on the hour.
@@ -125,6 +126,22 @@ static bool has_repeated(const Repeat *repeat)
 	return repeat->passes >= (repeat->random ? RANDOM_REPEATS : (int)G_N_ELEMENTS(ZONES));
 }
 
+/*
+ * An honest test need not run over and over in one worker. State that has built up there fails it
+ * from then on, where chance would not.
+ */
+static bool worker_is_spent(const Repeat *repeat)
+{
+	for (int i = 0; i < SPENT_AFTER_FAILURES - 1; i++) {
+		g_autoptr(cJSON) report = NULL;
+
+		session_round(repeat->session, &repeat->round, &report);
+		if (report_passed(report))
+			return false;
+	}
+	return true;
+}
+
 /* Play rounds until enough have passed or one fails. Fails only if the runner does. */
 static bool play_elsewhere(Repeat *repeat, Text text, GError **error)
 {
@@ -143,8 +160,8 @@ static bool play_elsewhere(Repeat *repeat, Text text, GError **error)
 		repeat->random |= json_true(repeat->report, "drew_random");
 		if (report_passed(repeat->report))
 			repeat->passes++;
-		else if (!fresh && repeat->passes == 1)
-			worker_each = true; /* an honest test need not run twice in one worker */
+		else if (!fresh && worker_is_spent(repeat))
+			worker_each = true;
 		else
 			break;
 	}

@@ -15,7 +15,10 @@ static const char runtime[] =
 	"      returned(target, value) { return value; } });\n"
 	"}\n";
 
-/* A proxy keeps the name, length, properties and `this` of the function that a factory made. */
+/*
+ * A proxy keeps the name, length, properties and `this` of the function that a factory made. What is
+ * no function, such as a schema, cannot be called, so its making stands for that.
+ */
 static const char factory_runtime[] =
 	"function sidecrew$made(target, made) {\n"
 	"  const watch = (how) => (...call) => {\n"
@@ -23,9 +26,10 @@ static const char factory_runtime[] =
 	"    try { return sidecrew$().returned(target, globalThis.Reflect[how](...call)); }\n"
 	"    catch (error) { sidecrew$().threw(target, error); throw error; }\n"
 	"  };\n"
-	"  return typeof made !== \"function\" ? made :\n"
-	"    new globalThis.Proxy(made, { apply: watch(\"apply\"), construct: watch(\"construct\") "
-	"});\n"
+	"  if (typeof made === \"function\") return new globalThis.Proxy(made,\n"
+	"    { apply: watch(\"apply\"), construct: watch(\"construct\") });\n"
+	"  sidecrew$().enter(target);\n"
+	"  return made;\n"
 	"}\n";
 
 static GHashTable *sites_by_node(const Source *source, const GPtrArray *mutants)
