@@ -126,7 +126,8 @@ static bool confirm(const Candidate *candidate, const Trial *trial, const Mutant
 	g_autofree char *text = mutant_written(mutant);
 	g_autoptr(cJSON) report = NULL;
 	Round round = { .cpu_limit_ms =
-				trial->fresh_ms * CONFIRM_CPU_FACTOR + CONFIRM_CPU_ALLOWANCE_MS };
+				trial->fresh_ms * CONFIRM_CPU_FACTOR + CONFIRM_CPU_ALLOWANCE_MS,
+			.timeout_ms = trial->patient_ms };
 
 	text_files_put(files, mutant->function->source->path, text);
 	if (!session_start_worker(trial->session, candidate->test_path, files, error))
@@ -184,7 +185,7 @@ static bool check_baseline(const Trial *trial, GError **error)
 		return true;
 	g_autofree char *failures = report_failures(trial->baseline, trial->test_path);
 
-	return blame_switch(failures, error);
+	return report_check_load(trial->baseline, error) && blame_switch(failures, error);
 }
 
 bool mutation_measure(Candidate *candidate, GError **error)

@@ -63,6 +63,10 @@ static bool play(Repeat *repeat, const Round *round, bool fresh, GError **error)
 		cJSON_Delete(repeat->first_report);
 		repeat->first_report = cJSON_Duplicate(repeat->report, true);
 	}
+	Round patient = *round;
+
+	if (!round->timeout_ms && (patient.timeout_ms = report_limit_under_load(repeat->report)))
+		return play(repeat, &patient, true, error);
 	if (end == SESSION_OK || end == SESSION_HUNG || !fresh)
 		return true;
 	session_failure(repeat->session, error);
@@ -173,6 +177,8 @@ static bool explain(Repeat *repeat, GError **error)
 {
 	g_autofree char *failures = report_failures(repeat->report, repeat->candidate->test_path);
 
+	if (!report_check_load(repeat->report, error))
+		return false;
 	if (repeat->random && repeat->report)
 		return reject(repeat, error);
 	if (!play_elsewhere(repeat, TEXT_EDITED, error))

@@ -1,11 +1,13 @@
 #include "gate/report.h"
 
+#include "base/error.h"
 #include "base/text.h"
 
 enum {
 	MAX_FAILURES_SHOWN = 5,
 	MAX_NAME_CHARS = 100,
 	MAX_MESSAGE_CHARS = 400,
+	MAX_LIMIT_MS = 120000,
 };
 
 int report_count(const cJSON *report, const char *state)
@@ -67,4 +69,37 @@ int report_calls(const cJSON *report, int target)
 	const cJSON *calls = cJSON_GetArrayItem(json_get(report, "calls"), target);
 
 	return calls ? calls->valueint : 0;
+}
+
+/* Each runner's message begins with the limit that ran out. */
+static double limit_exceeded(const cJSON *test)
+{
+	const cJSON *failure = json_first(json_get(test, "errors"));
+	const char *message = json_str(failure, "message");
+	const char *digits = message ? strpbrk(message, "0123456789") : NULL;
+
+	return digits && text_is(json_str(failure, "kind"), "timeout")
+		       ? g_ascii_strtod(digits, NULL)
+		       : 0;
+}
+
+int report_limit_under_load(const cJSON *report)
+{
+	json_each (test, json_get(report, "tests")) {
+		double limit = limit_exceeded(test), ms = json_number(test, "ms", 0);
+		double own_ms = MAX(1, ms - json_number(test, "starved_ms", 0));
+
+		/* The load may grow, hence twice. A slight one explains nothing. */
+		if (own_ms < limit && own_ms < ms * 3 / 4 && !json_true(test, "stalled"))
+			return (int)MIN(2 * limit * ms / own_ms, MAX_LIMIT_MS);
+	}
+	return 0;
+}
+
+bool report_check_load(const cJSON *report, GError **error)
+{
+	return !report_limit_under_load(report) || fail(error, REASON_RUNNER_FAILED,
+							"a test ran out of time while it waited "
+							"for a processor; try again with a smaller "
+							"-j, or when the machine is less busy");
 }

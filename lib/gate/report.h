@@ -17,3 +17,12 @@ char *report_failures(const cJSON *report, const char *test_path);
 
 /* How often the target with this index was called. */
 int report_calls(const cJSON *report, int target);
+
+/*
+ * If a test ran out of time because the machine was busy: the limit, in ms, that would give it the
+ * processor time which the project allows. Otherwise 0.
+ */
+int report_limit_under_load(const cJSON *report);
+
+/* Fails, with the remedy, if that is so. */
+bool report_check_load(const cJSON *report, GError **error);

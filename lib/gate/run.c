@@ -23,13 +23,16 @@ static void reading_clear(Reading *reading)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
 
+/* It allows for the load that `reading`, if it was taken before, showed. */
 static bool take_reading(Session *session, const char *path, const GPtrArray *files,
 			 Reading *reading, GError **error)
 {
+	Round round = { .timeout_ms = report_limit_under_load(reading->report) };
+
 	reading_clear(reading);
 	if (!session_start_worker(session, path, files, error))
 		return false;
-	reading->end = session_round(session, &(Round){ 0 }, &reading->report);
+	reading->end = session_round(session, &round, &reading->report);
 	reading->summary = session_end_worker(session);
 	if (reading->end == SESSION_HUNG || reading->summary)
 		return true;
@@ -142,6 +145,8 @@ static bool explain_failure(const Candidate *candidate, Session *session, const 
 		return fail(error, REASON_NO_TESTS_RAN,
 			    "No test in %s ran. Write one, or remove .skip and .todo.",
 			    candidate->test_path);
+	if (!report_check_load(reading->report, error))
+		return false;
 	if (wrapper)
 		return fail(
 			error, REASON_RUNNER_FAILED,
@@ -166,6 +171,9 @@ bool run_measure(Candidate *candidate, GError **error)
 	Session *session = candidate_session(candidate, false);
 
 	if (!take_reading(session, candidate->test_path, files, &reading, error))
+		return false;
+	if (report_limit_under_load(reading.report) &&
+	    !take_reading(session, candidate->test_path, files, &reading, error))
 		return false;
 	bool exact = reading.report && !report_is_clean(reading.report) &&
 		     session_takes_shortcuts(session);

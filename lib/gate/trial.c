@@ -70,17 +70,31 @@ static bool begin_in_used_worker(Trial *trial)
 	return false;
 }
 
+/* True, once in a trial, if the report calls for more time on account of a busy machine. */
+static bool grows_patient(Trial *trial, const cJSON *report)
+{
+	if (trial->patient_ms)
+		return false;
+	trial->patient_ms = report_limit_under_load(report);
+	return trial->patient_ms > 0;
+}
+
 bool trial_begin(Trial *trial, GError **error)
 {
 	trial->passes_again = trial->earlier && begin_in_used_worker(trial);
 	if (trial->passes_again)
 		return true;
-	if (!start_worker(trial, error))
-		return false;
-	if (play(trial, &(Round){ 0 }, &trial->baseline) != SESSION_OK) {
-		session_failure(trial->session, error);
-		return false;
-	}
+	do {
+		Round round = { .timeout_ms = trial->patient_ms };
+
+		trial_clear(trial);
+		if (!start_worker(trial, error))
+			return false;
+		if (play(trial, &round, &trial->baseline) != SESSION_OK) {
+			session_failure(trial->session, error);
+			return false;
+		}
+	} while (grows_patient(trial, trial->baseline));
 	trial->fresh_ms = json_int(trial->baseline, "ms", 0);
 	return true;
 }
@@ -156,7 +170,7 @@ static bool control_passes(Trial *trial, const GArray *attempts)
 	Round round = limits(trial);
 
 	round.only = only;
-	round.timeout_ms = 0;
+	round.timeout_ms = trial->patient_ms;
 	play(trial, &round, &report);
 	if (report)
 		trial->warm_ms = json_int(report, "ms", 0);
@@ -198,7 +212,7 @@ static bool try_mutant(Trial *trial, Attempt *attempt, bool patient, GError **er
 	round.mutant = attempt->mutant->id;
 	round.only = only;
 	if (patient)
-		round.timeout_ms = 0;
+		round.timeout_ms = trial->patient_ms;
 	SessionEnd end = play(trial, &round, &report);
 
 	if (end == SESSION_FAILED) {
@@ -206,7 +220,7 @@ static bool try_mutant(Trial *trial, Attempt *attempt, bool patient, GError **er
 		return false;
 	}
 	bool unreached = end == SESSION_OK && !json_true(report, "reached");
-	bool doubtful = !patient && timeout_is_doubtful(report);
+	bool doubtful = patient ? grows_patient(trial, report) : timeout_is_doubtful(report);
 
 	if (doubtful || (!fresh && (unreached || end == SESSION_DIED))) {
 		trial->has_worker = false;
@@ -249,7 +263,7 @@ bool trial_replace_results(Trial *trial, int target, Results results, Finding *f
 		return false;
 	Round round = limits(trial);
 
-	round.timeout_ms = 0;
+	round.timeout_ms = trial->patient_ms;
 	round.results = results;
 	round.results_of = target;
 	SessionEnd end = play(trial, &round, &report);

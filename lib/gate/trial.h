@@ -22,6 +22,7 @@ typedef struct {
 	cJSON *baseline; /* the report with no mutant on; set by trial_begin() */
 	int warm_ms;     /* how long that takes once everything is compiled */
 	int fresh_ms;    /* and in a fresh worker */
+	int patient_ms;  /* for a test on a busy machine; 0: the project's own limit */
 	bool has_worker, worker_is_fresh;
 	bool passes_again; /* the baseline has been seen in a used worker */
 } Trial;

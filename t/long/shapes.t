@@ -102,6 +102,24 @@ shape 'Jest: global set-up, and an environment of its own' 'put up.js "module.ex
 	jest_with "{preset: \"ts-jest\", globalSetup: \"./up.js\", testEnvironment: \"./world.js\"}" &&
 	asserting "process.env.PORT === \"81\" && \"prepared\" in globalThis"'
 
+# keep_busy: crowd this shell and all it starts onto one processor with two endless loops.
+keep_busy() {
+	taskset -pc "$(taskset -pc $$ | grep -oE '[0-9]+$')" $BASHPID || return
+	local owner=$BASHPID
+	for _ in 1 2; do (while kill -0 "$owner" 2>/dev/null; do :; done) & done
+}
+works_hard='asserting "work()" && prepend test/honest.test.ts "function work() {
+	const used = () => process.cpuUsage().user + process.cpuUsage().system;
+	for (const from = used(); used() - from < 3e5; );
+	return true;
+}"'
+if [ -e /proc/thread-self/schedstat ]; then
+	shape 'a test that ends in time only on an idle machine' \
+		"vitest_with '{ testTimeout: 600 }' && $works_hard && afterwards=true && keep_busy"
+else
+	skip 'a test that ends in time only on an idle machine' 'this system does not say how long a thread waited'
+fi
+
 needs_region='asserting "process.env.REGION === \"north\""'
 wrapper='put test.sh "REGION=north exec vitest run --globals \"\$@\"" && vitest_with {} && script "sh test.sh"'
 reads_dotenv='put .env "REGION=north" && put setup.cjs "if (require(\"node:fs\").existsSync(\".env\"))

@@ -11,7 +11,7 @@ const { PackageHooks } = require("./hooks.cjs");
 const { openLink } = require("./link.cjs");
 const { Patches } = require("./patches.cjs");
 const { Switch, Trace } = require("./switch.cjs");
-const { watchRandomness, watchTimers } = require("./watch.cjs");
+const { starvedMs, watchRandomness, watchTimers } = require("./watch.cjs");
 
 /**
  * @typedef {import("./failure.cjs").Failure} Failure
@@ -35,6 +35,7 @@ const { watchRandomness, watchTimers } = require("./watch.cjs");
  * @property {Failure[]} errors in the order that they happened
  * @property {Trace} [trace] {entered: targets, throws: assertions before each, blanks}
  * @property {number} [ms]
+ * @property {number} [starved_ms] how much of that it waited for a processor
  * @property {boolean} [stalled] it spent its time waiting, with no timer left to end the wait
  *
  * @typedef {object} Report
@@ -78,7 +79,7 @@ class Probe {
   #tests = [];
   /** @type {Failure[]} */
   #errors = [];
-  /** @type {{ test: TestReport, since: import("node:perf_hooks").EventLoopUtilization } | null} */
+  /** @type {{ test: TestReport, since: import("node:perf_hooks").EventLoopUtilization, starved: number } | null} */
   #running = null;
   #startedAt = 0;
   packageHooks = new PackageHooks();
@@ -180,16 +181,17 @@ class Probe {
   testStarted(index) {
     const test = this.#tests[index];
     test.trace = this.#switch.trace = new Trace();
-    this.#running = { test, since: performance.eventLoopUtilization() };
+    this.#running = { test, since: performance.eventLoopUtilization(), starved: starvedMs() };
   }
 
   /** @param {boolean} skipped */
   testEnded(skipped) {
     if (!this.#running) return;
-    const { test, since } = this.#running;
+    const { test, since, starved } = this.#running;
     const { active, idle, utilization } = performance.eventLoopUtilization(since);
     test.state = test.errors.length > 0 ? "failed" : skipped ? "skipped" : "passed";
     test.ms = Math.round(active + idle);
+    if (test.errors.length > 0) test.starved_ms = Math.round(starvedMs() - starved);
     test.stalled = utilization < STALLED_BELOW_BUSY && this.#timers?.pending() === 0;
     this.#running = null;
     this.#switch.trace = this.#outside;

@@ -1,7 +1,8 @@
-// Notes what a test leans on besides its inputs: randomness, and timers.
+// Notes what a test leans on besides its inputs: randomness, timers, and the processor.
 "use strict";
 
 const crypto = require("node:crypto");
+const { closeSync, openSync, readSync } = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
 
 /** @typedef {import("./patches.cjs").Patches} Patches */
@@ -98,4 +99,17 @@ function watchTimers(patches, scope) {
   };
 }
 
-module.exports = { RUNNER_CODE, framesBelow, watchRandomness, watchTimers };
+/** How long this thread has been ready to run but kept waiting. Only Linux tells; elsewhere, 0. */
+function starvedMs() {
+  try {
+    const file = openSync("/proc/thread-self/schedstat", "r");
+    const bytes = Buffer.alloc(64);
+    const text = bytes.toString("latin1", 0, readSync(file, bytes));
+    closeSync(file);
+    return Number(text.split(" ")[1]) / 1e6;
+  } catch {
+    return 0;
+  }
+}
+
+module.exports = { RUNNER_CODE, framesBelow, starvedMs, watchRandomness, watchTimers };
