@@ -146,9 +146,34 @@ static int string_cost(const char *text)
 	return cost;
 }
 
+static bool ends_in_any(const char *text, const char *const *endings)
+{
+	for (; *endings; endings++)
+		if (g_str_has_suffix(text, *endings))
+			return true;
+	return false;
+}
+
+/* Where no type says what a place takes, a reader goes by its name: a price is no "a". */
+static bool belies_name(const Value *value)
+{
+	const char *const *numeric =
+		STRINGS("price", "amount", "count", "total", "size", "index", "length", "width",
+			"height", "qty", "quantity", "rate", "limit");
+	const char *const *textual =
+		STRINGS("name", "title", "text", "label", "message", "path", "url", "email");
+
+	if (!value->type || value->type->kind != TYPE_UNKNOWN)
+		return false;
+	g_autofree char *name = g_ascii_strdown(value->name, -1);
+
+	return (value->kind != VALUE_NUMBER && ends_in_any(name, numeric)) ||
+	       (value->kind != VALUE_STRING && ends_in_any(name, textual));
+}
+
 int value_cost(const Value *value)
 {
-	int cost = 6 + 18 * value->cast + 20 * value->ill_typed;
+	int cost = 6 + 18 * value->cast + 20 * value->ill_typed + 10 * belies_name(value);
 
 	if (value->kind == VALUE_NUMBER)
 		cost += number_cost(value->number);

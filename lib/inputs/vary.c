@@ -371,8 +371,8 @@ static void simplify_part(Generator *generator, const Value *value, GPtrArray *s
 	bool is_scalar = value->kind == VALUE_NUMBER || value->kind == VALUE_STRING;
 
 	/* What is customary under its name, such as 2024 for a year, is as plain as it gets. */
-	if (plain && is_scalar && plain->kind == value->kind && plain->number == value->number &&
-	    !g_strcmp0(plain->text, value->text))
+	if (plain && is_scalar && value->type->kind != TYPE_UNKNOWN && plain->kind == value->kind &&
+	    plain->number == value->number && !g_strcmp0(plain->text, value->text))
 		return;
 	if (plain)
 		offer(simpler, value, in_place_of(generator, value, plain));
@@ -391,6 +391,12 @@ static void simplify_part(Generator *generator, const Value *value, GPtrArray *s
 	}
 	if (value->kind == VALUE_CALL && value->count >= 2)
 		simplify_first_two(generator, value, simpler);
+	if (value->type && value->type->kind == TYPE_UNKNOWN) {
+		offer(simpler, value,
+		      in_place_of(generator, value, value_number(generator->arena, 2)));
+		offer(simpler, value,
+		      in_place_of(generator, value, value_string(generator->arena, "a")));
+	}
 	if (value->kind == VALUE_STRING)
 		simplify_string(generator, value, simpler);
 	else if (value->kind == VALUE_NUMBER)

@@ -108,8 +108,10 @@ static void summarise_test(const Ledger *ledger, const cJSON *tally, const Repor
 	if (weak)
 		show("The tests of %d function%s miss many mutants: sidecrew report", weak,
 		     plural(weak));
-	if (json_int(tally, "files", 0) == 0)
+	if (json_int(tally, "files", 0) == 0) {
+		show("No new tests.");
 		return;
+	}
 	show("These tests record today's behaviour.%s",
 	     options->writing ? "" : " Nothing was written.");
 	if (!options->writing)

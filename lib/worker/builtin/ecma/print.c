@@ -5,6 +5,8 @@
 #include "worker/builtin/ecma/table.h"
 #include "worker/builtin/recorded.h"
 
+#include <math.h>
+
 typedef struct {
 	const Module *module;
 	const Style *style;
@@ -139,13 +141,30 @@ static char *imports_for(const Module *module, const char *code)
 	return preamble_print(preamble);
 }
 
-/* The ordinary before the exceptional, and the plain before the involved. */
+/* The number that is all of a case's input, or else infinity. */
+static double only_number(const Tryout *tryout)
+{
+	g_autoptr(GPtrArray) values = script_values(tryout->script);
+	const Value *only = NULL;
+	int leaves = 0;
+
+	array_each (Value, value, values)
+		if (!value->count && value->kind != VALUE_CALL) {
+			only = value;
+			leaves++;
+		}
+	return leaves == 1 && only->kind == VALUE_NUMBER ? only->number : INFINITY;
+}
+
+/* The ordinary before the exceptional, numbers in order, and the plain before the involved. */
 static int compare_drafts(const void *left, const void *right)
 {
-	const Tryout *a = (*(Draft **)left)->chosen->tryout,
-		     *b = (*(Draft **)right)->chosen->tryout;
+	const Tryout *a = (*(Draft **)left)->chosen->tryout;
+	const Tryout *b = (*(Draft **)right)->chosen->tryout;
 	int order = tryout_threw(a) - tryout_threw(b);
 
+	if (!order)
+		order = (only_number(a) > only_number(b)) - (only_number(a) < only_number(b));
 	return order ? order : a->cost - b->cost;
 }
 
