@@ -1,6 +1,6 @@
 #include "base/options.h"
+#include "models/chat.h"
 #include "record/stage.h"
-#include "worker/chat.h"
 
 static void ask(cJSON *record, void *chat)
 {
@@ -12,7 +12,7 @@ static void ask(cJSON *record, void *chat)
 			    "the record has no prompt.text; make one with sc-gen --dry-run");
 		return;
 	}
-	cJSON *answer = chat_ask(chat, prompt, &error);
+	cJSON *answer = chat_ask(chat, prompt, json_int(record, "prompt.max_tokens", 0), &error);
 
 	if (answer)
 		json_set(record, "answer", answer);

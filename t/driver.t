@@ -52,6 +52,13 @@ resumes_without_repeating() {
 		[ "$(grep -c '#one ' ../seen)" = 1 ]
 }
 
+# one_stands_down WHY: of the two lanes of the held run in the background.
+one_stands_down() {
+	eventually '[ -e "$SIDECREW_DIR"/runs/*/yield.lock ]' && rm ../hold && wait $! &&
+		holds '.verdict.outcome == "survived"' ../out && [ "$(grep -c '' ../out)" = 2 ] &&
+		[ "$(cat "$SIDECREW_DIR"/runs/*/log/* | grep -c "stood down, as $1")" = 1 ]
+}
+
 check 'a run merges survivors, retries once, and sums up' '
 	project one second bad murky buggy && echo "export function nothing() {}" >>src/a.ts &&
 	sidecrew test src >../out &&
@@ -106,6 +113,13 @@ check 'options reach their stages as typed, and --dry-run keeps no run' '
 	project one && sidecrew test --dry-run >../out && says "src/a.ts#one -> src/a.test.ts" && [ ! -e ../state ] &&
 	sidecrew test --json --model "a \$(b); c" --seed=3 --expose src >../out &&
 	[ "$(jq -r .candidate.worker.options ../out)" = "--model=a \$(b); c --seed=3 --expose=$PWD/src" ]
+'
+check 'a lane stands down when memory is short or the model stays slow, and finishes later' '
+	project slowA && module src/b.ts slowB && touch ../hold &&
+	{ SIDECREW_SPARE_MB=99999999 sidecrew test -j2 --json >../out & } && one_stands_down "memory is short" &&
+	rm -r "$SIDECREW_DIR" ../holding && touch ../hold && { sidecrew test -j2 --json >../out & } &&
+	eventually "[ -s ../holding ]" && echo "{\"since\":0,\"until\":120}" >"$(echo "$SIDECREW_DIR"/runs/*)/slow.json" &&
+	one_stands_down "the model is slower"
 '
 check 'lanes keep modules whole, and split one that is too big' '
 	project a1 a2 a3 && module src/b.ts b1 b2 b3 && export SIDECREW_DIR="$SIDECREW_DIR {} '\''x" &&

@@ -53,7 +53,7 @@ check 'a stale or bad task stops only itself' '
 check 'an answer becomes a candidate; a cut or empty one is bad; a fault is the server'\''s' '
 	use_fixture partly-tested && sc-plan --ignore-existing src/numbers.ts#double | jq -c "., ., ., ." >../tasks &&
 	replies "$(test_of_double 6)" "$(test_of_double 6 | jq ".finish = \"length\"")" "{\"content\":\"No.\"}" "{\"status\":500}" &&
-	with_model sc-gen --worker @URL <../tasks >../out &&
+	with_model sc-gen --worker @URL --no-cache <../tasks >../out &&
 	[ "$(jq -r .stopped.reason ../out | xargs)" = "null bad_answer bad_answer worker_failed" ] &&
 	head -n 3 ../out >../answered && holds ".candidate.worker | .model == \"tiny\" and .usage.completion_tokens == 45" ../answered &&
 	head -n 1 ../out >../one &&

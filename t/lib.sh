@@ -7,7 +7,8 @@ trap 'chmod -R u+w "$scratch"; rm -rf "$scratch"' EXIT
 mkdir "$scratch/home"
 export PATH="${SIDECREW_TEST_BIN:-$top/bin}:$top/bin:$top/build/t/tools:$PATH"
 export HOME="$scratch/home" SIDECREW_DIR="$scratch/state" LC_ALL=C.UTF-8 TZ=UTC
-unset SIDECREW_STAGE_PATH SIDECREW_RUN XDG_STATE_HOME XDG_CONFIG_HOME CI
+unset SIDECREW_STAGE_PATH SIDECREW_RUN XDG_STATE_HOME XDG_CONFIG_HOME XDG_CACHE_HOME CI
+unset SIDECREW_SPARE_MB ANTHROPIC_API_KEY ANTHROPIC_BASE_URL HF_HOME HF_HUB_CACHE
 checks=0
 
 # check NAME SCRIPT: run SCRIPT in an empty folder, and show its output only if it fails.

@@ -14,15 +14,13 @@ static char *entry_path(const char *subject, const char *key)
 cJSON *cache_get(const char *subject, const char *key)
 {
 	g_autofree char *path = entry_path(subject, key);
-	g_autofree char *text = file_read(path, NULL);
 
-	return text ? json_parse(text, strlen(text), NULL) : NULL;
+	return json_read_file(path);
 }
 
 void cache_put(const char *subject, const char *key, const cJSON *value)
 {
 	g_autofree char *path = entry_path(subject, key);
-	g_autofree char *text = json_print(value);
 
-	file_write(path, text, NULL);
+	json_write_file(path, value, NULL);
 }

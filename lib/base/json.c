@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include "base/error.h"
+#include "base/file.h"
 
 #include <string.h>
 
@@ -110,6 +111,20 @@ static cJSON *member(const cJSON *object, const char *key, size_t length)
 		if (strncmp(item->string, key, length) == 0 && item->string[length] == '\0')
 			return item;
 	return NULL;
+}
+
+cJSON *json_read_file(const char *path)
+{
+	g_autofree char *text = file_read(path, NULL);
+
+	return text ? json_parse(text, strlen(text), NULL) : NULL;
+}
+
+bool json_write_file(const char *path, const cJSON *value, GError **error)
+{
+	g_autofree char *text = json_print(value);
+
+	return file_write(path, text, error);
 }
 
 cJSON *json_get(const cJSON *object, const char *path)

@@ -28,6 +28,12 @@ cJSON *json_parse(const char *text, size_t length, GError **error);
 /* One line, with no newline. The caller frees it with g_free(). */
 char *json_print(const cJSON *value);
 
+/* A file that we wrote; NULL if it is missing or broken. The caller owns the result. */
+cJSON *json_read_file(const char *path);
+
+/* As file_write(), on one line. */
+bool json_write_file(const char *path, const cJSON *value, GError **error);
+
 cJSON *json_get(const cJSON *object, const char *path);
 
 /* NULL if absent or not a string. */

@@ -185,6 +185,13 @@ void proc_free(Proc *proc)
 	g_free(proc);
 }
 
+void proc_detach(Proc *proc)
+{
+	replace_child(proc->pid, 0);
+	proc->end = PROC_EXITED;
+	proc_free(proc);
+}
+
 GString *proc_output(const char *dir, const char *const *argv)
 {
 	g_autoptr(Proc) proc = proc_start(&(ProcSpec){ .argv = argv, .dir = dir }, NULL);

@@ -49,5 +49,8 @@ void proc_wait(Proc *proc, int timeout_s);
 void proc_free(Proc *proc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proc, proc_free)
 
+/* Let the child outlive us, and free it. It must not write to our pipe. */
+void proc_detach(Proc *proc);
+
 /* The output of a short trusted command, run in dir; NULL unless it exits with 0. */
 GString *proc_output(const char *dir, const char *const *argv);

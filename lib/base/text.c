@@ -52,6 +52,14 @@ char *text_one_line(const char *text, int max_chars)
 	return g_string_free(line, FALSE);
 }
 
+char *text_last_line(const char *text, int max_chars)
+{
+	g_autofree char *trimmed = g_strchomp(g_strdup(text));
+	const char *newline = strrchr(trimmed, '\n');
+
+	return text_one_line(newline ? newline + 1 : trimmed, max_chars);
+}
+
 char *text_hash(const char *text, size_t length)
 {
 	return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text, length);

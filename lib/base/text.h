@@ -35,5 +35,8 @@ bool text_in(const char *text, const char *const *choices);
  */
 char *text_one_line(const char *text, int max_chars);
 
+/* The same of the last line that is not blank. */
+char *text_last_line(const char *text, int max_chars);
+
 /* The SHA-256 of text, in hexadecimal. */
 char *text_hash(const char *text, size_t length);

@@ -11,17 +11,21 @@ Write tests for the functions in each PATH (default: this folder), and keep thos
   --since REF            only functions that were added or changed since a git ref
   --plan FILE            take the tasks from FILE
   --min-score N          reject tests that catch less: 0 to 1, or a percentage as 80%
-  --worker W             builtin (default), a configured name, or a server's URL
+  --worker W             builtin (default); local, for what 'sidecrew serve' runs; anthropic;
+                         a configured name; or a server's URL
   --with-builtin         let builtin try first, and ask the model about what is left
   --model NAME           the model to ask that server for
   --timeout SECONDS      the longest wait for one answer from it
+  --max-spend DOLLARS    the most that the run may spend on answers
+  --no-cache             ask the model even what it has answered before
   --seed N               the same seed gives the same tests
   --dry-run              show the tasks and prompts, and ask no worker
 $lane_help"
 
 dry_run=()
 parse_options "--write:write --dry-run:dry_run --ignore-existing:plan --since=:plan --plan=:plan \
---min-score=:plan --worker=:gen --with-builtin:gen --model=:gen --timeout=:gen --seed=:gen $lane_spec" "$@"
+--min-score=:plan --worker=:gen --model=:gen --timeout=:gen --seed=:gen --max-spend=:gen \
+--no-cache:gen --with-builtin:gen $lane_spec" "$@"
 
 if [ ${#dry_run[@]} -gt 0 ]; then
 	[ ${#write[@]} -eq 0 ] || die 2 '--dry-run makes nothing for --write to write; leave one out'

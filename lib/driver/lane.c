@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "driver/results.h"
 #include "driver/run.h"
+#include "driver/throttle.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -15,6 +16,7 @@ enum {
 	GRACE_US = 1000000, /* for stages to take their jails down before they are killed */
 	SIGNALLED = 128,    /* a shell's status for a signal is this plus its number */
 	CRASHED = -1,
+	YIELDED = -2,
 	MESSAGE_CHARS = 400,
 };
 
@@ -26,6 +28,8 @@ typedef struct {
 	Results results;
 	GString *log; /* what the stages printed */
 	GError *error;
+	Throttle throttle;
+	const char *yielding; /* why the pipeline is being stopped for now, or NULL */
 } Lane;
 
 static volatile sig_atomic_t interrupted;
@@ -146,11 +150,13 @@ static void serve_pipeline(Lane *lane, Proc *pipeline, guint end)
 		poll(ready, G_N_ELEMENTS(ready), WATCH_MS);
 		proc_drain(pipeline);
 		while (lines_next(&lines, 0, &line) && !lines.ended)
-			if (!lane->error)
+			if (!lane->error && !lane->yielding)
 				keep_result(lane, &lines, &line, end);
 		if (deadline && g_get_monotonic_time() > deadline)
 			return;
-		if (!deadline && (lane->error || is_called_off(lane))) {
+		if (!deadline && !lines.ended)
+			lane->yielding = throttle_reason_to_yield(&lane->throttle);
+		if (!deadline && (lane->error || lane->yielding || is_called_off(lane))) {
 			kill(-pipeline->pid, SIGTERM);
 			deadline = g_get_monotonic_time() + GRACE_US;
 		}
@@ -160,11 +166,10 @@ static void serve_pipeline(Lane *lane, Proc *pipeline, guint end)
 
 static char *last_words(const Proc *pipeline)
 {
-	g_autofree char *output = g_strchomp(g_strdup(pipeline->output->str));
-	const char *newline = strrchr(output, '\n');
+	g_autofree char *line = text_last_line(pipeline->output->str, MESSAGE_CHARS);
 
-	return *output ? text_one_line(newline ? newline + 1 : output, MESSAGE_CHARS)
-		       : g_strdup_printf("a stage ended with status %d", pipeline->status);
+	return *line ? g_steal_pointer(&line)
+		     : g_strdup_printf("a stage ended with status %d", pipeline->status);
 }
 
 static int judge_ending(Lane *lane, const Proc *pipeline, guint end)
@@ -175,6 +180,8 @@ static int judge_ending(Lane *lane, const Proc *pipeline, guint end)
 		return LANE_INTERRUPTED;
 	if (lane->done == end)
 		return EXIT_DONE;
+	if (lane->yielding)
+		return YIELDED;
 	if (pipeline->end != PROC_EXITED || pipeline->status > SIGNALLED)
 		return CRASHED;
 	g_autofree char *words = last_words(pipeline);
@@ -197,6 +204,16 @@ static int run_pipeline(Lane *lane, guint end)
 	return judge_ending(lane, pipeline, end);
 }
 
+/* False if the lane was called off meanwhile. */
+static bool stand_by(Lane *lane)
+{
+	g_string_append_printf(lane->log, "this lane stood down, as %s\n",
+			       g_steal_pointer(&lane->yielding));
+	while (!is_called_off(lane) && !throttle_may_resume(&lane->throttle))
+		g_usleep(WATCH_MS * 1000);
+	return !interrupted;
+}
+
 static int blame_record(Lane *lane)
 {
 	g_autoptr(cJSON) record = lane_record(lane, lane->done);
@@ -217,6 +234,8 @@ static int run_until(Lane *lane, guint end)
 	bool alone = lane->done + 1 == end;
 	int status = lane->done < end ? run_pipeline(lane, end) : EXIT_DONE;
 
+	if (status == YIELDED)
+		return stand_by(lane) ? run_until(lane, end) : LANE_INTERRUPTED;
 	if (status != CRASHED)
 		return status;
 	if (alone)
@@ -239,12 +258,19 @@ int lane_run(const char *run, const char *shard, const char *const *command, GEr
 		return EXIT_UNMEASURED;
 	g_auto(GStrv) records = g_strsplit(text, "\n", -1);
 	g_autoptr(GString) log = g_string_new(NULL);
-	Lane lane = { run, shard, command, records, 0, results_open(run, shard), log, NULL };
+	Lane lane = { .run = run,
+		      .shard = shard,
+		      .command = command,
+		      .records = records,
+		      .results = results_open(run, shard),
+		      .log = log,
+		      .throttle = throttle_open(run) };
 	int status = run_until(&lane, *text ? g_strv_length(records) - 1 : 0);
 
 	if (log->len)
 		file_write(log_path, log->str, NULL);
 	results_clear(&lane.results);
+	throttle_clear(&lane.throttle);
 	if (lane.error)
 		g_propagate_error(error, lane.error);
 	return status;

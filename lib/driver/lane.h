@@ -10,7 +10,8 @@ enum {
 /*
  * Run `command FILE`, which must write to descriptor 3 a finished record for each one in FILE, and
  * append those to the run's results. An empty line on stdout marks each. If the command is killed,
- * the rest is tried in halves, until the record at fault is found and called unmeasured.
+ * the rest is tried in halves, until the record at fault is found and called unmeasured. On a
+ * strained machine it may be stopped and started again later: see driver/throttle.h.
  *
  * The command is stopped at once by a fault that holds for the whole run, by a signal, or by the
  * driver's going. Returns an exit status, with an error unless it is EXIT_DONE or LANE_INTERRUPTED.

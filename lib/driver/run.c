@@ -1,6 +1,7 @@
 #include "driver/run.h"
 
 #include "base/file.h"
+#include "base/lock.h"
 #include "base/text.h"
 #include "project/project.h"
 
@@ -139,12 +140,8 @@ bool run_is_verify(const char *run)
 static bool is_locked(const char *run, const char *name)
 {
 	g_autofree char *path = g_build_filename(run, name, NULL);
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	bool locked = fd >= 0 && flock(fd, LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK;
 
-	if (fd >= 0)
-		close(fd);
-	return locked;
+	return lock_is_held(path);
 }
 
 bool run_is_driven(const char *run)

@@ -11,6 +11,9 @@
  *   changes.json   the files that changed while it ran
  *   tally.json     its counts, once the driver has ended it
  *   jails/         the kind of jail that works, which is found anew whenever the run is taken up
+ *   spent.json     what answers have cost: see models/budget.h
+ *   slow.json      how long the model has been slow: see models/pace.h
+ *   anchor.lock, yield.lock    see driver/throttle.h
  *   shards/, log/
  */
 #pragma once

@@ -1,6 +1,7 @@
 #include "driver/shard.h"
 
 #include "base/file.h"
+#include "base/machine.h"
 #include "base/text.h"
 #include "driver/results.h"
 #include "driver/run.h"
@@ -37,29 +38,9 @@ static void work_clear(Work *work)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Work, work_clear)
 
-/* A container's limit, such as "200000 100000" or "4294967296"; 0 if there is none. */
-static double control_group_limit(const char *name)
-{
-	g_autofree char *path = g_build_filename("/sys/fs/cgroup", name, NULL);
-	g_autofree char *text = file_read(path, NULL);
-	char *rest = NULL;
-	double limit = g_ascii_strtod(text ? text : "", &rest);
-
-	return limit > 0 && *rest == ' ' ? limit / g_ascii_strtod(rest, NULL) : limit;
-}
-
-static double within(double have, double limit)
-{
-	return limit > 0 ? MIN(have, limit) : have;
-}
-
 static guint machine_lanes(void)
 {
-	double cores = within(g_get_num_processors(), control_group_limit("cpu.max"));
-	double bytes = within((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
-			      control_group_limit("memory.max"));
-
-	return (guint)MAX(1, MIN(cores, bytes / (1 << 20) / LANE_MB));
+	return (guint)CLAMP(machine_free_mb() / LANE_MB, 1, machine_cores());
 }
 
 static Stretch *last_stretch(const Work *work)

@@ -1,15 +1,10 @@
 #include "worker/asker.h"
 
-#include "base/file.h"
 #include "base/text.h"
 #include "record/record.h"
 #include "worker/dialogue.h"
 
 #include <unistd.h>
-
-enum {
-	GRACE_S = 30 /* beyond sc-ask's own limits, which give the better message */
-};
 
 struct Asker {
 	const Server *server;
@@ -44,17 +39,11 @@ static void filter_through_channel(G_GNUC_UNUSED void *data)
 	dup2(PROC_CHANNEL_FD, STDOUT_FILENO);
 }
 
-/* The API key goes by the environment, which sc-ask inherits. */
 static bool start(Asker *asker, GError **error)
 {
-	const Server *server = asker->server;
-	g_autofree char *program = path_shipped("bin/sc-ask");
-	g_autofree char *worker = g_strconcat("--worker=", server->name, NULL);
-	g_autofree char *seed = g_strdup_printf("--seed=%d", server->seed);
-	g_autofree char *timeout = g_strdup_printf("--timeout=%d", server->timeout_s);
-	g_autofree char *name = server->model ? g_strconcat("--model=", server->model, NULL) : NULL;
+	g_auto(GStrv) command = server_ask_command(asker->server);
 
-	asker->proc = proc_start(&(ProcSpec){ .argv = STRINGS(program, worker, seed, timeout, name),
+	asker->proc = proc_start(&(ProcSpec){ .argv = (const char *const *)command,
 					      .channel = true,
 					      .before_exec = filter_through_channel },
 				 error);
@@ -70,8 +59,8 @@ cJSON *asker_ask(Asker *asker, const cJSON *prompt, GError **error)
 	g_autoptr(cJSON) question = cJSON_CreateObject();
 
 	json_set(question, "prompt", cJSON_Duplicate(prompt, true));
-	g_autoptr(cJSON) reply = dialogue_ask(asker->proc, &asker->replies, question,
-					      2 * asker->server->timeout_s + GRACE_S, error);
+	g_autoptr(cJSON) reply =
+		dialogue_ask(asker->proc, &asker->replies, question, DIALOGUE_NO_LIMIT, error);
 
 	if (!reply)
 		stop(asker);

@@ -1,7 +1,7 @@
 /* Puts questions to a model, through an sc-ask that is started on first use. */
 #pragma once
 
-#include "worker/server.h"
+#include "models/server.h"
 
 typedef struct Asker Asker;
 

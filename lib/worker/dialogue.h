@@ -5,6 +5,10 @@
 #include "base/lines.h"
 #include "base/proc.h"
 
+enum {
+	DIALOGUE_NO_LIMIT = G_MAXINT /* for a child that keeps its own limits */
+};
+
 /*
  * The child's reply, which the caller owns. `replies` reads proc->channel_fd. Fails with
  * REASON_WORKER_FAILED, quoting the child's output, if it ends, stays silent for timeout_s or
