@@ -258,10 +258,31 @@ static const Script *cast_arguments(const Target *target, const Script *script, 
 	return caster.changed ? cast : NULL;
 }
 
+/* In `format(parse(1).error)` the fault is mostly that the whole argument may be undefined. */
+static const Script *cast_chains(const Target *target, const Script *script)
+{
+	Script *cast = script_copy(target, script);
+	Value *call = value_copy(target->arena, script->steps[script->main].value);
+	bool changed = false;
+
+	for (guint i = 0; call->kind == VALUE_CALL && i < call->count; i++) {
+		Value *argument = value_copy(target->arena, call->items[i]);
+
+		if (argument->kind == VALUE_CHAIN && !argument->cast) {
+			changed = argument->cast = true;
+			call->items[i] = argument;
+		}
+	}
+	cast->steps[script->main].value = call;
+	return changed ? cast : NULL;
+}
+
 const Script *script_cast(const Target *target, const Script *script)
 {
-	const Script *cast = cast_arguments(target, script, false);
+	const Script *cast = cast_chains(target, script);
 
+	if (!cast)
+		cast = cast_arguments(target, script, false);
 	return cast ? cast : cast_arguments(target, script, true);
 }
 

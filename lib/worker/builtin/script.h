@@ -59,8 +59,8 @@ void script_solve(Target *target, const Script *script, const Comparison *compar
 		  GPtrArray *solved);
 
 /*
- * With more casts, for a script that the compiler refused: first on the arguments that have parts,
- * then on all. NULL if there is nothing left to cast.
+ * With more casts, for a script that the compiler refused: first on a chain of calls, then on the
+ * arguments that have parts, then on all. NULL if there is nothing left to cast.
  */
 const Script *script_cast(const Target *target, const Script *script);
 

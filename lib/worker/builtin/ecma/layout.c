@@ -230,7 +230,8 @@ static void append_items(GString *out, const Style *style, int depth, Group grou
 	}
 }
 
-/* `vi.spyOn(a, "b").mockReturnValue(c)` breaks before each dot. */
+/* `vi.spyOn(a, "b").mockReturnValue(c)` breaks before each dot, but not after one indent's worth.
+ */
 static void append_chain(GString *out, const Style *style, int depth, const char *code,
 			 const char *spy)
 {
@@ -238,8 +239,12 @@ static void append_chain(GString *out, const Style *style, int depth, const char
 	g_autofree char *head = g_strndup(code, (size_t)(spy - code));
 	g_autofree char *call = g_strndup(spy, (size_t)(rest - spy));
 
-	layout_line(out, style, depth, head);
-	layout_append(out, style, depth + 1, call, "");
+	if (spy - code <= room_at(style, 0) - room_at(style, 1)) {
+		layout_append(out, style, depth, head, call);
+	} else {
+		layout_line(out, style, depth, head);
+		layout_append(out, style, depth + 1, call, "");
+	}
 	layout_append(out, style, depth + 1, rest, "");
 }
 

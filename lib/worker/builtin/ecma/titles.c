@@ -177,7 +177,7 @@ static const char *step_outcome(const Draft *draft, const Claim *claim)
 				    index > tryout->script->main ? "then" : "first", verb, value);
 	if (*call == '(')
 		return arena_printf(arena, "gives a function that %s %s", verb, value);
-	return arena_printf(arena, "gives an object whose %s %s %s", call, verb, value);
+	return arena_printf(arena, "%s %s %s", call, verb, value);
 }
 
 static const char *calls_outcome(const Draft *draft, const Claim *claim, const char *name)
@@ -295,7 +295,7 @@ static void add_facts_of_parts(const Draft *draft, const Value *value, const cha
 	for (guint i = 0; i < value->count; i++) {
 		const char *own = value->items[i]->name;
 
-		if (value->kind == VALUE_OBJECT &&
+		if (value->kind == VALUE_OBJECT && *name &&
 		    (strlen(own) < SHORTEST_NAME || is_ambiguous(draft, own)))
 			own = arena_printf(draft->target->arena, "%s.%s", name, own);
 		add_facts(draft, value->items[i], *own && value->kind != VALUE_ARRAY ? own : name,
