@@ -51,4 +51,9 @@ check 'a function gets the same bytes without its neighbours' '
 	jq -c "select(.task.function | IN(\"isPast\", \"isLarge\")).candidate.files" "$scratch/1/records" >../together &&
 	jq -c .candidate.files ../alone | diff ../together -
 '
+check 'tasks that wait for the next batch, to keep their group whole, come out in order' '
+	use_fixture worth-merging && put src/many.ts "$(printf "export const f%s = (n: number) => n + 1;\n" {1..70})" &&
+	sc-plan src/calendar.ts src/many.ts | jq -c ".task.hash = \"old\"" >../tasks && sc-gen <../tasks >../out &&
+	holds ".stopped.reason == \"stale_task\"" ../out && [ "$(jq .id ../tasks)" = "$(jq .id ../out)" ]
+'
 finish
