@@ -26,6 +26,8 @@ shape 'ts-jest: a workspace from its root, extends above the package, and a scri
 	put packages/app/tsconfig.json "{\"extends\": \"../../base.json\", \"include\": [\"src\", \"test\"]}"' .compile.ok
 shape 'plain JavaScript under node:test' '
 	as_javascript mjs && as_node_test && script "node --test"' '.compile.applicable == false and .compile.ok == null'
+shape 'plain JavaScript under babel-jest, with an alias that only Jest knows' 'as_javascript js && importing @lib/fee &&
+	as_commonjs && jest_with "{moduleNameMapper: {\"^@lib/(.*)\": \"<rootDir>/src/\$1\"}}"'
 for runner in 'vitest_with {}' 'jest_with "{preset: \"ts-jest\"}"'; do
 	shape "${runner%%_*}: CRLF, a byte order mark, tabs, no final newline, and odd paths" "$runner"' &&
 		importing "../src/-é [id] (f\$e)" && perl -0pi -e "s/  /\t/g; s/\n\z//; s/\n/\r\n/g; s/^/\xEF\xBB\xBF/" src/* test/* &&

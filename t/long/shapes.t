@@ -64,7 +64,7 @@ shape 'ts-jest: paths with moduleNameMapper' 'options "{baseUrl: \".\", paths: {
 shape 'ts-jest: baseUrl with modulePaths' 'options "{baseUrl: \"src\"}" && importing fee &&
 	jest_with "{preset: \"ts-jest\", modulePaths: [\"src\"]}"'
 shape 'subpath imports' 'as_modules && importing "#lib/fee" && edit_json package.json ".imports = {\"#lib/*.js\": \"./src/*.ts\"}"'
-shape 'JavaScript: an alias that only Vitest knows' 'as_javascript js && importing lib/fee.js &&
+shape 'JavaScript: an alias that only Vitest knows' 'as_javascript js && importing lib/fee &&
 	vitest_with {} "resolve: { alias: { lib: process.cwd() + \"/src\" } }"'
 shape 'JavaScript: an alias that only Jest knows' 'as_javascript js && importing @lib/fee && as_commonjs &&
 	jest_with "{moduleNameMapper: {\"^@lib/(.*)\": \"<rootDir>/src/\$1\"}}"'

@@ -12,7 +12,7 @@ const HOOKS = ["beforeAll", "beforeEach", "afterEach", "afterAll"];
  * @returns {string | undefined}
  */
 function placeInLoadingPackage(callee) {
-  const frames = framesBelow(callee);
+  const frames = framesBelow(callee) ?? [];
   const loader = frames.findIndex(({ file }) => RUNNER_CODE.test(file));
   const installed = frames.slice(0, loader).every(({ file }) => file.includes("/node_modules/"));
   return loader > 0 && installed ? `${frames[0].file}:${frames[0].offset}` : undefined;

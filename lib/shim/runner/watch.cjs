@@ -21,7 +21,7 @@ const RUNNER_CODE =
 /**
  * The calls that led to `callee`, innermost first, less those that are in no file.
  * @param {Function} callee
- * @returns {{ file: string, offset: number }[]}
+ * @returns {{ file: string, offset: number }[] | undefined} undefined while a stack is being formatted
  */
 function framesBelow(callee) {
   const { prepareStackTrace } = Error;
@@ -30,6 +30,7 @@ function framesBelow(callee) {
   Error.captureStackTrace(holder, callee);
   const frames = holder.stack;
   Error.prepareStackTrace = prepareStackTrace;
+  if (!Array.isArray(frames)) return undefined;
   return frames.flatMap((frame) => {
     const file = frame.getFileName();
     return file ? [{ file, offset: frame.getPosition() }] : [];
@@ -45,7 +46,10 @@ function watchRandomness(patches, scope) {
   const randomness = { drawn: false };
   /** @type {NonNullable<ProxyHandler<any>["apply"]>} */
   const apply = (draw, self, args) => {
-    randomness.drawn ||= !RUNNER_CODE.test(String(framesBelow(apply)[0]?.file));
+    if (!randomness.drawn) {
+      const frames = framesBelow(apply);
+      randomness.drawn = frames !== undefined && !RUNNER_CODE.test(String(frames[0]?.file));
+    }
     return Reflect.apply(draw, self, args);
   };
   const webCryptos = [crypto.webcrypto, scope.crypto].filter(Boolean).map(Object.getPrototypeOf);
