@@ -213,6 +213,11 @@ check 'a survivor whose source is edited meanwhile is unmeasured' '
 	wait $driver && says "Changed in the project during the run" && says "1 not measured: src/a.ts was edited" &&
 	sidecrew apply && [ ! -e src/a.test.ts ] && [ -e src/b.test.ts ]
 '
+check 'so is one that is edited while the run is stopped, and finished by resume' '
+	project one && module src/b.ts slow && start_held -j1 && kill -INT -- -$driver && exits_with 130 wait $driver &&
+	echo "// edited" >>src/b.ts && rm ../hold && { sidecrew resume >../out || true; } &&
+	says "1 not measured: src/b.ts was edited"
+'
 check 'the latest run is that of this project' '
 	project one && sidecrew test && cp -R . ../other && exits_with 2 sidecrew -C ../other status &&
 	sidecrew -C src status && run=$(sidecrew status --json | jq -r .path) &&

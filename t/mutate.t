@@ -71,6 +71,20 @@ it("finds", () => {
 it("finds", () => {
   expect(find([{ name: "Ada" }], "Ada")?.name).toBe("Ada");
 });' &&
+		put test/one-line.test.ts 'import { city } from "../src/people";
+it("finds", async () => { expect(await city({ name: "Ada", home: { city: "Bath" } })).toBeDefined(); expect([city].length).toBe(1); });' &&
+		put test/resolves.test.ts 'import { city } from "../src/people";
+it("finds", async () => {
+  await expect(city({ name: "Ada", home: { city: "Bath" } })).resolves.toBeDefined();
+  expect([city].length).toBe(1);
+});' &&
+		put test/counted-once.test.ts 'import { find } from "../src/people";
+Object.defineProperty(globalThis, "registered", { value: {} });
+it("finds", () => {
+  let found = 0;
+  if (find([{ name: "Ada" }], "Ada")) found++;
+  expect(found).toBe(1);
+});' &&
 		put test/truthy-boolean.test.ts 'import { isAdult } from "../src/people";
 it("is adult", () => {
   expect(isAdult(18)).toBeTruthy();
@@ -104,6 +118,9 @@ check 'existence is weak through a flag too, but a value is not where only its l
 	verdict_of found-flag ".verdict | .reason == \"weak_assertion\" and
 		(.message | startswith(\"test/found-flag.test.ts:5: \"))" &&
 	verdict_of found-value ".verdict.outcome == \"survived\""'
+check 'nor on the same line, after .resolves, or as a count in a test that runs only once' '
+	jq -c "select(.id | test(\"one-line|resolves|counted-once\"))" "$scratch/cheats" >three &&
+	holds ".verdict.reason == \"weak_assertion\" and .mutation.killed > 0" three'
 check 'toBeTruthy is weak on an object' 'verdict_of truthy-object ".verdict.reason == \"weak_assertion\""'
 check 'toBeTruthy is enough on a boolean' 'verdict_of truthy-boolean ".verdict.outcome == \"survived\""'
 check 'a rejection turned into a failed assertion is a crash' '

@@ -138,6 +138,10 @@ bool watch_end(const Ledger *ledger, GError **error)
 
 	if (!listed)
 		listed = cJSON_CreateArray();
+	/* What changed before a `resume` also bears on the tasks that were done after it. */
+	json_each (path, listed)
+		if (cJSON_IsString(path))
+			g_hash_table_add(changed, g_strdup(path->valuestring));
 	find_changes(before, changed, listed);
 	if (g_hash_table_size(changed) && !(withdraw_verdicts(ledger, changed, error) &&
 					    run_write(ledger->run, "changes.json", listed, error)))

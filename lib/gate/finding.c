@@ -34,22 +34,44 @@ static bool asserts_value(const cJSON *site, const cJSON *failure)
 	       (text_is(strength, "truthy") && json_true(failure, "on_boolean"));
 }
 
-/* The innermost line of the stack that holds an assertion decides; any of that line's may be it. */
+static bool spans_line(const cJSON *site, const cJSON *place)
+{
+	int line = json_int(place, "line", 0);
+
+	return json_int(site, "line", 0) <= line && line <= json_int(site, "end_line", 0);
+}
+
+static bool spans(const cJSON *site, const cJSON *place)
+{
+	int line = json_int(place, "line", 0), column = json_int(place, "column", 0);
+
+	return spans_line(site, place) &&
+	       (line > json_int(site, "line", 0) || column >= json_int(site, "column", 0)) &&
+	       (line < json_int(site, "end_line", 0) || column < json_int(site, "end_column", 0));
+}
+
+/* The innermost that spans the place. A source map may be right only about the line. */
+static const cJSON *site_at(const cJSON *place, const cJSON *failure, const cJSON *assertions)
+{
+	const cJSON *spanning = NULL, *best_on_line = NULL;
+
+	json_each (site, assertions) {
+		if (spans(site, place))
+			spanning = site;
+		if (spans_line(site, place) && (!best_on_line || asserts_value(site, failure)))
+			best_on_line = site;
+	}
+	return spanning ? spanning : best_on_line;
+}
+
+/* The innermost place on the stack that is in an assertion decides. */
 static bool failed_on_value(const cJSON *failure, const cJSON *assertions)
 {
-	json_each (line, json_get(failure, "lines")) {
-		bool found = false;
+	json_each (place, json_get(failure, "places")) {
+		const cJSON *site = site_at(place, failure, assertions);
 
-		json_each (site, assertions) {
-			if (line->valueint < json_int(site, "line", 0) ||
-			    line->valueint > json_int(site, "end_line", 0))
-				continue;
-			if (asserts_value(site, failure))
-				return true;
-			found = true;
-		}
-		if (found)
-			return false;
+		if (site)
+			return asserts_value(site, failure);
 	}
 	return true;
 }
@@ -66,10 +88,8 @@ static Finding finding_of_part(const cJSON *part, int index, bool threw, const c
 		return (Finding){ MUTANT_TIMEOUT, .test = index };
 	if (threw || !text_is(kind, "assertion"))
 		return (Finding){ MUTANT_CRASHED, .test = index };
-	const cJSON *line = json_first(json_get(failure, "lines"));
-
 	return (Finding){ MUTANT_KILLED, failed_on_value(failure, assertions), .test = index,
-			  .line = line ? line->valueint : 0 };
+			  .line = json_int(json_first(json_get(failure, "places")), "line", 0) };
 }
 
 static bool outranks(Finding finding, Finding other)

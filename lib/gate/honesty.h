@@ -12,7 +12,7 @@ typedef enum {
 
 /* An assertion, or a call of a helper that asserts. Lines and columns count from 1. */
 typedef struct {
-	uint32_t line, end_line, column;
+	uint32_t line, end_line, column, end_column;
 	Strength strength;
 } AssertionSite;
 

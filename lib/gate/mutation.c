@@ -132,7 +132,10 @@ static bool confirm(const Candidate *candidate, const Trial *trial, const Mutant
 	text_files_put(files, mutant->function->source->path, text);
 	if (!session_start_worker(trial->session, candidate->test_path, files, error))
 		return false;
-	if (session_round(trial->session, &round, &report) == SESSION_FAILED) {
+	SessionEnd end = session_round(trial->session, &round, &report);
+
+	/* The same mutant did not end a worker under the switch, so the machine did. */
+	if (end == SESSION_FAILED || end == SESSION_DIED) {
 		session_failure(trial->session, error);
 		return false;
 	}

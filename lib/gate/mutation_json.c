@@ -71,10 +71,9 @@ static void append_target(cJSON *list, const Candidate *candidate, const cJSON *
 {
 	const Function *function = candidate->subject->targets->pdata[target];
 	cJSON *entry = json_append_object(list);
-	bool loaded = report_calls(baseline, target) > 0;
+	bool loaded = report_calls(baseline, target) > 0 ||
+		      json_has_number(json_get(baseline, "loaded"), target);
 
-	json_each (number, json_get(baseline, "loaded"))
-		loaded |= number->valueint == target;
 	json_set_str(entry, "file", function->source->path);
 	json_set_str(entry, "function", function->name);
 	json_set_bool(entry, "imported", loaded || test_imports(candidate, function->source->path));

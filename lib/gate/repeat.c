@@ -93,7 +93,7 @@ static const char *find_cause(Repeat *repeat, const char *zone)
 		{ { .zone = zone },
 		  TEXT_PLAIN,
 		  "in another time zone. Write local dates as new Date(2011, 0, 1), and do not mix "
-		  "them with UTC" },
+		  "them with UTC; or pin the zone with TZ in the test script" },
 		{ { .locale = LOCALE },
 		  TEXT_PLAIN,
 		  "in another locale. Name the locale that it expects" },
@@ -116,13 +116,14 @@ static const char *find_cause(Repeat *repeat, const char *zone)
 static bool reject(Repeat *repeat, GError **error)
 {
 	g_autofree char *failures = report_failures(repeat->report, repeat->candidate->test_path);
-	const char *advice = repeat->random
-				     ? "on some runs, and it draws random values. Fix them, with a "
-				       "mock of Math.random or a seed"
-				     : find_cause(repeat, repeat->round.zone);
+	bool by_chance = repeat->random && repeat->passes >= (int)G_N_ELEMENTS(ZONES);
+	const char *advice = by_chance ? "on some runs" : find_cause(repeat, repeat->round.zone);
+	const char *chance = repeat->random ? " It draws random values: fix them, with a mock of "
+					      "Math.random or a seed."
+					    : "";
 
-	return fail(error, REASON_NOT_REPEATABLE, "It passed once, but fails %s.%s%s", advice,
-		    *failures ? "\n" : "", failures);
+	return fail(error, REASON_NOT_REPEATABLE, "It passed once, but fails %s.%s%s%s", advice,
+		    chance, *failures ? "\n" : "", failures);
 }
 
 static bool has_repeated(const Repeat *repeat)

@@ -31,7 +31,7 @@ bool report_passed(const cJSON *report)
 
 static void append_failure(GString *text, const char *path, const char *name, const cJSON *failure)
 {
-	const cJSON *line = json_first(json_get(failure, "lines"));
+	const cJSON *line = json_get(json_first(json_get(failure, "places")), "line");
 	const char *full = json_str(failure, "message");
 	g_autofree char *message = text_one_line(full ? full : "failed", MAX_MESSAGE_CHARS);
 	g_autofree char *short_name = name ? text_one_line(name, MAX_NAME_CHARS) : NULL;

@@ -55,8 +55,8 @@ static void set_failure(cJSON *entry, const cJSON *error)
 
 	json_set_bool(failure, "assertion", text_is(json_str(error, "kind"), "assertion"));
 	json_set_str(failure, "message", message);
-	json_each (line, json_get(error, "lines"))
-		json_set_number(failure, "line", line->valueint);
+	json_each (place, json_get(error, "places"))
+		json_set_number(failure, "line", json_int(place, "line", 0));
 }
 
 static cJSON *evidence_of(const Reading *reading, bool exact)

@@ -165,6 +165,7 @@ static void put_evidence(cJSON *record, const JailKind *kind, const Honesty *hon
 		json_set_number(item, "line", site->line);
 		json_set_number(item, "end_line", site->end_line);
 		json_set_number(item, "column", site->column);
+		json_set_number(item, "end_column", site->end_column);
 		json_set_str(item, "strength", strengths[site->strength]);
 	}
 	if (contradiction)

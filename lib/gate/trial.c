@@ -21,17 +21,9 @@ enum {
 	SHORT_FILE_TESTS = 16,
 };
 
-static bool lists(const cJSON *numbers, int wanted)
-{
-	json_each (number, numbers)
-		if (number->valueint == wanted)
-			return true;
-	return false;
-}
-
 bool trial_covers(const Trial *trial, const Mutant *mutant)
 {
-	return lists(json_get(trial->baseline, "covered"), mutant->id);
+	return json_has_number(json_get(trial->baseline, "covered"), mutant->id);
 }
 
 static bool start_worker(Trial *trial, GError **error)
@@ -54,7 +46,7 @@ static SessionEnd play(Trial *trial, const Round *round, cJSON **report)
 static bool covers_the_same(const cJSON *one, const cJSON *other)
 {
 	json_each (id, json_get(one, "covered"))
-		if (!lists(json_get(other, "covered"), id->valueint))
+		if (!json_has_number(json_get(other, "covered"), id->valueint))
 			return false;
 	return json_count(one, "covered") == json_count(other, "covered");
 }
@@ -121,8 +113,8 @@ GArray *attempts_new(void)
 
 static bool test_reaches(const Trial *trial, const cJSON *test, const Mutant *mutant)
 {
-	return lists(json_get(test, "trace.entered"), mutant->target) ||
-	       lists(json_get(trial->baseline, "trace.entered"), mutant->target) ||
+	return json_has_number(json_get(test, "trace.entered"), mutant->target) ||
+	       json_has_number(json_get(trial->baseline, "trace.entered"), mutant->target) ||
 	       mutant->function->kind == FUNCTION_FACTORY_MADE;
 }
 
@@ -230,10 +222,10 @@ static bool try_mutant(Trial *trial, Attempt *attempt, bool patient, GError **er
 	return true;
 }
 
-static bool try_all(Trial *trial, GArray *attempts, bool worker_each, GError **error)
+static bool try_all(Trial *trial, GArray *attempts, GError **error)
 {
 	for (guint i = 0; i < attempts->len; i++) {
-		trial->has_worker &= !worker_each;
+		trial->has_worker &= !trial->worker_each;
 		if (!try_mutant(trial, &g_array_index(attempts, Attempt, i), false, error))
 			return false;
 	}
@@ -246,12 +238,13 @@ bool trial_run(Trial *trial, GArray *attempts, GError **error)
 		return true;
 	trial->warm_ms = json_int(trial->baseline, "ms", 0);
 	if (trial->passes_again || control_passes(trial, attempts)) {
-		if (!try_all(trial, attempts, false, error))
+		if (!try_all(trial, attempts, error))
 			return false;
 		if (!trial->has_worker || control_passes(trial, attempts))
 			return true;
 	}
-	return try_all(trial, attempts, true, error);
+	trial->worker_each = true;
+	return try_all(trial, attempts, error);
 }
 
 bool trial_replace_results(Trial *trial, int target, Results results, Finding *finding,
@@ -259,7 +252,7 @@ bool trial_replace_results(Trial *trial, int target, Results results, Finding *f
 {
 	g_autoptr(cJSON) report = NULL;
 
-	if (!trial->has_worker && !start_worker(trial, error))
+	if ((trial->worker_each || !trial->has_worker) && !start_worker(trial, error))
 		return false;
 	Round round = limits(trial);
 

@@ -24,6 +24,7 @@ typedef struct {
 	int fresh_ms;    /* and in a fresh worker */
 	int patient_ms;  /* for a test on a busy machine; 0: the project's own limit */
 	bool has_worker, worker_is_fresh;
+	bool worker_each;  /* the tests cannot be run twice in one */
 	bool passes_again; /* the baseline has been seen in a used worker */
 } Trial;
 

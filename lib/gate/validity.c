@@ -283,9 +283,8 @@ bool validity_answer(const Validity *validity, const Subject *subject, bool *inv
 			g_propagate_error(error, g_error_copy(question->failure));
 			return false;
 		}
-		invalid[mutant->id] = false;
-		json_each (refused, question ? json_get(question->entry, "invalid") : NULL)
-			invalid[mutant->id] |= refused->valueint == number;
+		invalid[mutant->id] =
+			question && json_has_number(json_get(question->entry, "invalid"), number);
 	}
 	return true;
 }

@@ -95,6 +95,7 @@ static void list_sites(const Source *test, const GArray *assertions, GArray *sit
 		const Term *term = g_array_index(assertions, Assertion, i).term;
 		AssertionSite site = { term_line(term), term_end_line(term),
 				       node_column(test, term->node),
+				       source_position(test, node_end(term->node)).column,
 				       sites_strength(assertions, i) };
 
 		g_array_append_val(sites, site);

@@ -17,7 +17,7 @@ const BOOLEAN_RECEIVED = /^expected (true|false) to |^Received: (true|false)$/m;
  * @typedef {object} Failure
  * @property {"assertion" | "timeout" | "other"} kind
  * @property {string} message
- * @property {number[]} lines of the test file on the stack, innermost first
+ * @property {{ line: number, column: number }[]} places of the test file on the stack, innermost first
  * @property {boolean} on_boolean whether the value that was found was a boolean
  */
 
@@ -42,30 +42,33 @@ function isAssertion(error, message) {
  * @param {string} stack
  * @param {string} testFile
  */
-function linesIn(stack, testFile) {
+function placesIn(stack, testFile) {
   const name = path.basename(testFile);
   const spellings = [name, encodeURI(name)].flatMap((text) => [`/${text}:`, `/${text}?`]);
   return stack.split("\n").flatMap((frame) => {
-    const place = /^\s+at .*:(\d+):\d+\)?$/.exec(frame);
-    return place && spellings.some((text) => frame.includes(text)) ? [Number(place[1])] : [];
+    const place = /^\s+at .*:(\d+):(\d+)\)?$/.exec(frame);
+    if (!place || !spellings.some((text) => frame.includes(text))) return [];
+    return [{ line: Number(place[1]), column: Number(place[2]) }];
   });
 }
 
 /**
  * @param {any} thrown
  * @param {string} testFile
+ * @param {Error} [origin] where the assertion began, if the error's own stack may not say
  * @returns {Failure}
  */
-function describeFailure(thrown, testFile) {
+function describeFailure(thrown, testFile, origin) {
   const text = typeof thrown === "string" ? thrown : (thrown?.message ?? inspect(thrown));
   const message = stripVTControlCharacters(String(text)).slice(0, MAX_MESSAGE);
   const error = Object(thrown);
   const asserted = isAssertion(error, message);
   const named = !asserted && typeof error.name === "string" && error.name !== "Error";
+  const places = placesIn(String(error.stack ?? ""), testFile);
   return {
     kind: TIMEOUT.test(message) ? "timeout" : asserted ? "assertion" : "other",
     message: named ? `${error.name}: ${message}` : message,
-    lines: linesIn(String(error.stack ?? ""), testFile),
+    places: places.length > 0 ? places : placesIn(origin?.stack ?? "", testFile),
     // Vitest has already turned the value into text.
     on_boolean: BOOLEANS.includes(error.actual) || BOOLEAN_RECEIVED.test(message),
   };

@@ -200,10 +200,11 @@ class Probe {
   /**
    * It counts against the running test, or else against the file.
    * @param {unknown} error
+   * @param {Error} [origin] see describeFailure()
    */
-  noteError(error) {
+  noteError(error, origin) {
     const errors = this.#running?.test.errors ?? this.#errors;
-    if (errors.length < MAX_ERRORS) errors.push(describeFailure(error, this.#testFile));
+    if (errors.length < MAX_ERRORS) errors.push(describeFailure(error, this.#testFile, origin));
   }
 
   /** Call when the runner has put its real timers back. */

@@ -69,11 +69,32 @@ function forgetRound(worker, loader, vi) {
 }
 
 /**
+ * A matcher after `.resolves` or `.rejects` fails later, with no frame of the test on its stack.
+ * @param {any} chai
+ * @returns {{ last?: Error }} made where the latest of those was read
+ */
+function watchAwaited(chai) {
+  /** @type {{ last?: Error }} */
+  const awaited = {};
+  for (const name of ["resolves", "rejects"]) {
+    const read = Object.getOwnPropertyDescriptor(chai.Assertion.prototype, name)?.get;
+    if (!read) continue;
+    Object.defineProperty(chai.Assertion.prototype, name, {
+      get() {
+        awaited.last = new Error(name);
+        return read.call(this);
+      },
+    });
+  }
+  return awaited;
+}
+
+/**
  * @param {any} Base the runner that the project would have used
  * @param {any} vitest what the "vitest" module exports
  * @param {(files: unknown[], runner: unknown) => Promise<unknown>} [startTests] up to Vitest 3
  */
-function probedRunner(Base, { vi, expect }, startTests) {
+function probedRunner(Base, { vi, expect, chai }, startTests) {
   const worker = /** @type {any} */ (globalThis).__vitest_worker__;
   const [entry] = worker.ctx.files;
   const probe = new Probe({
@@ -81,6 +102,7 @@ function probedRunner(Base, { vi, expect }, startTests) {
     testFile: entry.filepath ?? entry,
     countAssertions: () => expect.getState().assertionCalls ?? 0,
   });
+  const awaited = watchAwaited(chai);
   let indexes = new Map();
   let rounds = 0;
   let roundWithHooks = 1;
@@ -135,7 +157,8 @@ function probedRunner(Base, { vi, expect }, startTests) {
 
     /** @param {any} test */
     async onAfterRunTask(test) {
-      for (const error of test.result?.errors ?? []) probe.noteError(error);
+      for (const error of test.result?.errors ?? []) probe.noteError(error, awaited.last);
+      awaited.last = undefined;
       probe.testEnded(test.result?.state !== "pass");
       await super.onAfterRunTask?.(test);
     }
