@@ -63,6 +63,10 @@ check 'what cannot be read is reported in a folder, and refused by name' '
 	refuses 2 "line 2" src/a.ts && refuses 2 "line 2" "src/a.ts#broken" && refuses 2 UTF-8 src/wide.ts &&
 	plans .id "src/a.ts#one" "src/a.ts#one"
 '
+check 'a syntax error from which the parser never recovers is reported' '
+	package vitest && cp "$top/t/fuzz/seeds/source/endless-recovery.txt" a.tsx &&
+	plans .stopped.reason unreadable . && refuses 2 "cannot parse" a.tsx
+'
 check 'what does not exist gets one line, with near names' '
 	put a.ts "$code" && refuses 3 package.json a.ts && put package.json "{}" && refuses 3 "" a.ts &&
 	package vitest && rm node_modules && refuses 3 install . && package vitest &&

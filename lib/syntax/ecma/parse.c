@@ -158,6 +158,62 @@ static bool blank_misplaced_mark(TSNode node, void *data)
 	return true;
 }
 
+typedef struct {
+	const char *text;
+	uint32_t length;
+	uint32_t furthest; /* offset that the parser has reached */
+	uint32_t idle;     /* its reports, one for each 100 steps, since it got there */
+} Progress;
+
+static const char *read_rest(void *data, uint32_t at, G_GNUC_UNUSED TSPoint point, uint32_t *count)
+{
+	const Progress *progress = data;
+
+	at = MIN(at, progress->length);
+	*count = progress->length - at;
+	return progress->text + at;
+}
+
+/* Balancing the finished tree is idle too, and takes longer for a longer text. */
+static bool is_stuck(TSParseState *state)
+{
+	enum {
+		IDLE_ALLOWANCE = 1000,
+		BYTES_PER_IDLE_REPORT = 10,
+	};
+	Progress *progress = state->payload;
+
+	progress->idle = state->current_byte_offset > progress->furthest ? 0 : progress->idle + 1;
+	progress->furthest = MAX(progress->furthest, state->current_byte_offset);
+	return progress->idle > IDLE_ALLOWANCE + progress->length / BYTES_PER_IDLE_REPORT;
+}
+
+/*
+ * After some syntax errors the parser never recovers. The text is then blanked but for one error
+ * where it got stuck, so that the file is reported as unreadable.
+ */
+static TSTree *parse(TSParser *parser, const TSTree *old, char *text, size_t length)
+{
+	Progress progress = { .text = text, .length = (uint32_t)length };
+	TSInput input = { .payload = &progress,
+			  .read = read_rest,
+			  .encoding = TSInputEncodingUTF8 };
+	TSTree *tree = ts_parser_parse_with_options(parser, old, input,
+						    (TSParseOptions){ &progress, is_stuck });
+	size_t stuck_at = 0;
+
+	if (tree)
+		return tree;
+	for (size_t at = 0; at < length; at++)
+		if (!g_ascii_isspace(text[at])) {
+			text[at] = ' ';
+			stuck_at = at <= progress.furthest ? at : stuck_at;
+		}
+	text[stuck_at] = ')';
+	ts_parser_reset(parser);
+	return ts_parser_parse_string(parser, NULL, text, length);
+}
+
 /* Each round blanks at least one mark, and parses again only what is near it. */
 static TSTree *regroup(TSParser *parser, TSTree *tree, char *text, size_t length)
 {
@@ -170,7 +226,7 @@ static TSTree *regroup(TSParser *parser, TSTree *tree, char *text, size_t length
 			return tree;
 		for (guint i = 0; i < edits->len; i++)
 			ts_tree_edit(tree, &g_array_index(edits, TSInputEdit, i));
-		TSTree *regrouped = ts_parser_parse_string(parser, tree, text, length);
+		TSTree *regrouped = parse(parser, tree, text, length);
 
 		ts_tree_delete(tree);
 		tree = regrouped;
@@ -185,7 +241,7 @@ TSTree *language_parse(const char *path, const char *text, size_t length)
 	blank_variance_marks(readable);
 	ts_parser_set_language(parser, is_typescript_without_jsx(path) ? tree_sitter_typescript()
 								       : tree_sitter_tsx());
-	TSTree *tree = ts_parser_parse_string(parser, NULL, readable, length);
+	TSTree *tree = parse(parser, NULL, readable, length);
 
 	tree = regroup(parser, tree, readable, length);
 	ts_parser_delete(parser);
