@@ -175,6 +175,11 @@ check 'the cap holds across the processes of a run; a refusal is free and a stal
 	rm requests.ndjson && prompts "\"x\"" | claude --max-spend 1 &&
 	holds ".stopped.message | test(\"0.92 is spent.*raise --max-spend\")" out && [ ! -e requests.ndjson ]
 '
+check 'the cap of sidecrew test reaches the request' '
+	script "{}" && (use_fixture one-function) &&
+	exits_with 3 with_model sidecrew -C project test src --ignore-existing --worker @URL --max-spend 0.01 --json >out &&
+	holds ".verdict.message | test(\"cap of .0.01\")" out && [ "$(completions)" = 0 ]
+'
 check 'a bad worker is one line and status 2' '
 	exits_with 2 sc-ask --worker nobody 2>err && grep -q "workers.json" err &&
 	exits_with 2 sc-ask --worker ftp://127.0.0.1 2>>err &&
