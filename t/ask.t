@@ -96,8 +96,8 @@ check 'a configured worker has its own model, key, limit and fields' '
 '
 check 'llama-server is told not to reuse a prompt, and a question may lower the limit' '
 	script "{owner: \"llamacpp\"}" &&
-	jq -nc "{prompt: {text: \"x\", max_tokens: (9, 9999)}}" | with_model sc-ask --worker @URL >out &&
-	[ "$(jq -r ".body | values | .cache_prompt, .max_tokens" requests.ndjson | xargs)" = "false 9 false 2048" ]
+	jq -nc "{prompt: {text: \"x\", max_tokens: (9, 9999)}}" | with_model sc-ask --worker @URL --max-tokens 500 >out &&
+	[ "$(jq -r ".body | values | .cache_prompt, .max_tokens" requests.ndjson | xargs)" = "false 9 false 500" ]
 '
 check 'an answer without usage, without a model, or broken off is no answer' '
 	fails_with "{\"replies\":[{\"usage\":null}]}" "no token usage" &&

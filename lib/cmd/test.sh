@@ -16,6 +16,7 @@ Write tests for the functions in each PATH (default: this folder), and keep thos
   --with-builtin         let builtin try first, and ask the model about what is left
   --model NAME           the model to ask that server for
   --timeout SECONDS      the longest wait for one answer from it
+  --max-tokens N         the limit on one answer (default: 2048)
   --max-spend DOLLARS    the most that the run may spend on answers
   --no-cache             ask the model even what it has answered before
   --seed N               the same seed gives the same tests
@@ -25,7 +26,7 @@ $lane_help"
 dry_run=()
 parse_options "--write:write --dry-run:dry_run --ignore-existing:plan --since=:plan --plan=:plan \
 --min-score=:plan --worker=:gen --model=:gen --timeout=:gen --seed=:gen --max-spend=:gen \
---no-cache:gen --with-builtin:gen $lane_spec" "$@"
+--max-tokens=:gen --no-cache:gen --with-builtin:gen $lane_spec" "$@"
 
 if [ ${#dry_run[@]} -gt 0 ]; then
 	[ ${#write[@]} -eq 0 ] || die 2 '--dry-run makes nothing for --write to write; leave one out'

@@ -26,7 +26,7 @@ enum {
 
 static struct {
 	char *worker, *model, *max_spend;
-	int seed, timeout_s;
+	int seed, timeout_s, max_tokens;
 	gboolean no_cache;
 } chosen = { .seed = 1 };
 
@@ -39,6 +39,8 @@ const GOptionEntry server_options[] = {
 	  "N" },
 	{ "timeout", 0, 0, G_OPTION_ARG_INT, &chosen.timeout_s,
 	  "How long to wait for each answer of a model (300)", "SECONDS" },
+	{ "max-tokens", 0, 0, G_OPTION_ARG_INT, &chosen.max_tokens,
+	  "The limit on each answer of a model (2048)", "N" },
 	{ "max-spend", 0, 0, G_OPTION_ARG_FILENAME, &chosen.max_spend,
 	  "The most that a run may spend on answers", "DOLLARS" },
 	{ "no-cache", 0, 0, G_OPTION_ARG_NONE, &chosen.no_cache,
@@ -262,6 +264,9 @@ static bool take_options(Server *server, GError **error)
 	}
 	if (rest && !take_dollars(&server->max_spend, *rest ? 0 : cap, "--max-spend", error))
 		return false;
+	if (chosen.max_tokens &&
+	    !take_count(&server->max_tokens, chosen.max_tokens, MAX_TOKENS, "--max-tokens", error))
+		return false;
 	return !chosen.timeout_s ||
 	       take_count(&server->timeout_s, chosen.timeout_s, MAX_TIMEOUT_S, "--timeout", error);
 }
@@ -306,10 +311,11 @@ Server *server_from_options(void)
 	bool found = strstr(server->name, "://") ? set_url(server, server->name, &error)
 						 : look_up(server, &error);
 
-	if (!found || !take_options(server, &error) ||
-	    (server->api == API_ANTHROPIC && !check_anthropic(server, &error)))
-		die(EXIT_USAGE, "%s", error->message);
-	return server;
+	if (found && take_options(server, &error) &&
+	    (server->api != API_ANTHROPIC || check_anthropic(server, &error)))
+		return server;
+	server_free(server);
+	die(EXIT_USAGE, "%s", error->message);
 }
 
 Server *server_from_served(const cJSON *served)
@@ -329,6 +335,7 @@ GStrv server_ask_command(const Server *server)
 	g_ptr_array_add(words, g_strconcat("--worker=", server->name, NULL));
 	g_ptr_array_add(words, g_strdup_printf("--seed=%d", server->seed));
 	g_ptr_array_add(words, g_strdup_printf("--timeout=%d", server->timeout_s));
+	g_ptr_array_add(words, g_strdup_printf("--max-tokens=%d", server->max_tokens));
 	if (server->model)
 		g_ptr_array_add(words, g_strconcat("--model=", server->model, NULL));
 	if (server->max_spend > 0)

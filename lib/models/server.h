@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 
-/* --worker, --model, --seed, --timeout, --max-spend and --no-cache, for options_parse(). */
+/* The options of sc-ask(1), for options_parse(). */
 extern const GOptionEntry server_options[];
 
 /* What mlx_lm.server calls the model that it was started with. */
