@@ -12,6 +12,10 @@ typedef struct {
 	bool called, counted, iterated; /* counted: used in arithmetic */
 } Use;
 
+enum {
+	SIGNATURE_BYTES = 24
+};
+
 typedef struct {
 	Arena *arena;
 	GPtrArray *strings, *numbers; /* Value, in the order of the text */
@@ -21,6 +25,8 @@ typedef struct {
 	GHashTable *uses;             /* Use, by name */
 	GHashTable *examples; /* by the name called: lists of calls, see hints_add_calls() */
 	GHashTable *aliases;  /* the name that a local variable stands for */
+	guint8 signature[SIGNATURE_BYTES]; /* the byte that each place in a list is compared with,
+					      or 0 */
 } Hints;
 
 Hints *hints_new(Arena *arena);

@@ -192,19 +192,34 @@ static void append_mark(Generator *generator, Value *bytes)
 	}
 }
 
+/* Returns false if the code looks for none. */
+static bool append_signature(Generator *generator, Value *bytes)
+{
+	const guint8 *signature = generator->hints->signature;
+	guint length = SIGNATURE_BYTES;
+
+	while (length && !signature[length - 1])
+		length--;
+	for (guint i = 0; i < length; i++)
+		append_byte(generator, bytes, signature[i]);
+	return length > 0;
+}
+
 Value *generate_bytes(Generator *generator)
 {
 	Value *bytes = value_new(generator->arena, VALUE_ARRAY);
+	bool is_signed = chance(generator, 70) && append_signature(generator, bytes);
 
 	do {
-		guint filler = chance(generator, 50) ? 4 * pick_index(generator, 4) : 2;
+		guint filler =
+			is_signed || chance(generator, 50) ? 4 * pick_index(generator, 3) : 2;
 
-		if (chance(generator, 50))
+		if (chance(generator, 60))
 			append_mark(generator, bytes);
 		for (guint i = 0; i < filler; i++)
 			append_byte(generator, bytes,
 				    filler > 2 ? 0 : 1 + i + pick_index(generator, 3));
-	} while (chance(generator, 40));
+	} while (chance(generator, is_signed ? 70 : 40));
 	return bytes;
 }
 

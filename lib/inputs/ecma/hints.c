@@ -110,6 +110,20 @@ static Use *use_of(const Scan *scan, TSNode node)
 	return use;
 }
 
+/* `bytes[2] === 0x4e`, or `view.getUint8(2) === 0x4e`. */
+static void note_signature(const Scan *scan, TSNode subject, const Value *byte)
+{
+	TSNode method = node_field(node_field(subject, "function"), "property");
+	TSNode index = node_text_is(scan->outline->source, method, "getUint8")
+			       ? node_child(node_field(subject, "arguments"), 0)
+			       : node_field(subject, "index");
+	const Value *place = node_exists(index) ? value_of(scan, index) : NULL;
+
+	if (place && place->kind == VALUE_NUMBER && place->number >= 0 &&
+	    place->number < SIGNATURE_BYTES && byte->number > 0 && byte->number <= G_MAXUINT8)
+		scan->hints->signature[(int)place->number] = (guint8)byte->number;
+}
+
 static void note_compared(const Scan *scan, TSNode subject, TSNode other)
 {
 	const Value *value = value_of(scan, other);
@@ -117,6 +131,8 @@ static void note_compared(const Scan *scan, TSNode subject, TSNode other)
 	subject = node_unwrap(subject);
 	if (!value)
 		return;
+	if (value->kind == VALUE_NUMBER)
+		note_signature(scan, subject, value);
 	if (!node_exists(node_token(subject, "typeof")))
 		add_value(use_of(scan, subject)->values, value);
 	else if (value->kind == VALUE_STRING)

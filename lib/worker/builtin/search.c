@@ -12,7 +12,8 @@ enum {
 	BASE_BUDGET = 240,
 	BUDGET_PER_MUTANT = 30,
 	MAX_BUDGET = 1500,
-	PATIENCE = 192,       /* scripts without progress */
+	PATIENCE = 192, /* scripts without progress */
+	PATIENCE_PER_MUTANT = 4,
 	FIRST_PATIENCE = 480, /* the same, until there is a kill */
 	MAX_PROVEN = 12,
 	BORROW_AFTER = 84, /* scripts of our own making */
@@ -278,10 +279,11 @@ static bool should_go_on(const Progress *progress, int spent, int idle)
 {
 	guint mutants = progress->search->target->mutants->len;
 	int budget = (int)MIN(BASE_BUDGET + BUDGET_PER_MUTANT * mutants, MAX_BUDGET);
+	int patience = PATIENCE + (int)MIN(PATIENCE_PER_MUTANT * mutants, PATIENCE);
 
 	if (idle < 0)
 		return false;
-	return progress->has_kill ? spent < budget && idle < PATIENCE : idle < FIRST_PATIENCE;
+	return progress->has_kill ? spent < budget && idle < patience : idle < FIRST_PATIENCE;
 }
 
 /* A case that cannot be run twice is hard to put beside others, so it is the last resort. */

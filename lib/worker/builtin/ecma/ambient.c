@@ -98,15 +98,12 @@ void ambient_note(Target *target, TSNode node)
 {
 	Source *source = target->module->outline->source;
 	TSNode callee = node_is(node, "call_expression") ? node_field(node, "function") : NO_NODE;
-	const Import *import;
 
 	if (node_is(node, "expression_statement"))
 		note_effect(target, node_child(node, 0));
 	else if (node_text_is(source, node_field(callee, "property"), "randomUUID"))
 		note_method(target, callee);
-	else if (node_text_in(source, callee,
-			      STRINGS("fetch", "globalThis.fetch", "window.fetch")) &&
-		 !source_binding(source, "fetch", &import))
+	else if (node_text_in(source, callee, STRINGS("fetch", "globalThis.fetch", "window.fetch")))
 		add_ambient(target, "globalThis", "fetch");
 }
 
