@@ -278,13 +278,41 @@ static bool is_ambiguous(const Draft *draft, const char *field)
 	return owners > 1;
 }
 
-/* A value that stands in two places has the name of only one. */
-static const char *argument_name(const Value *call, guint index)
+/* A borrowed call has no signature of its own. */
+static const Signature *signature_of(const Draft *draft, const Value *call)
 {
-	const GPtrArray *parameters = call->signature ? call->signature->parameters : NULL;
+	array_each (Entry, entry, draft->target->entries)
+		if (!call->signature && call->kind == VALUE_CALL && entry->kind == ENTRY_CALL &&
+		    entry->type->calls->len &&
+		    text_is(call->text, arena_printf(draft->target->arena, "%s(", entry->path)))
+			return entry->type->calls->pdata[0];
+	return call->signature;
+}
 
-	return parameters && index < parameters->len ? ((Field *)parameters->pdata[index])->name
-						     : call->items[index]->name;
+/* A value that stands in two places has the name of only one. */
+static const char *argument_name(const Draft *draft, const Value *call, guint index)
+{
+	const Signature *signature = signature_of(draft, call);
+
+	if (signature && index < signature->parameters->len)
+		return ((Field *)signature->parameters->pdata[index])->name;
+	return call->items[index]->name;
+}
+
+/* What a stub would have done is no part of the story. */
+static bool is_never_called(const Draft *draft, const Value *stub)
+{
+	const Tryout *tryout = draft->chosen->tryout;
+	g_autoptr(GPtrArray) holdings = script_holdings(tryout->script);
+	guint index;
+
+	if (!g_ptr_array_find(holdings, stub, &index))
+		return false;
+	json_each (view, json_get(tryout->seen, "views"))
+		if (text_is(json_str(view, "of"), "calls") &&
+		    json_int(view, "index", -1) == (int)index)
+			return text_is(json_str(view, "shot.text"), "[]");
+	return false;
 }
 
 static void add_facts(const Draft *draft, const Value *value, const char *name, GPtrArray *facts);
@@ -298,8 +326,11 @@ static void add_facts_of_parts(const Draft *draft, const Value *value, const cha
 		if (value->kind == VALUE_OBJECT && *name &&
 		    (strlen(own) < SHORTEST_NAME || is_ambiguous(draft, own)))
 			own = arena_printf(draft->target->arena, "%s.%s", name, own);
-		add_facts(draft, value->items[i], *own && value->kind != VALUE_ARRAY ? own : name,
-			  facts);
+		if (value->kind == VALUE_ARRAY)
+			own = value->count > 1 && *name
+				      ? arena_printf(draft->target->arena, "%s[%u]", name, i)
+				      : name;
+		add_facts(draft, value->items[i], *own ? own : name, facts);
 	}
 }
 
@@ -317,7 +348,7 @@ static void add_facts(const Draft *draft, const Value *value, const char *name, 
 		arena, value_definition(arena, shown,
 					&(Rendering){ .utc = draft->chosen->tryout->script->utc }));
 
-	if (is_stub && text_is(text, "undefined"))
+	if (is_stub && (text_is(text, "undefined") || is_never_called(draft, value)))
 		return;
 	if (is_stub && !value->count)
 		add_fact(facts, arena, name, "throws");
@@ -348,8 +379,8 @@ static GPtrArray *facts_of(const Draft *draft)
 			(step->kind == STEP_ON_RESULT && *step_phrase(draft, index) == '(');
 
 		for (guint i = 0; is_told && i < step->value->count; i++)
-			add_facts(draft, step->value->items[i], argument_name(step->value, i),
-				  facts);
+			add_facts(draft, step->value->items[i],
+				  argument_name(draft, step->value, i), facts);
 	}
 	return facts;
 }
