@@ -36,7 +36,9 @@ describe("fee", () => {
     expect(fee({ cents: 5000 })).toBe(499);
   });
 });'
-more='it("refuses a debt", () => { expect(() => fee({ cents: -1 })).toThrow("negative"); });'
+more='it.each([[1, 499], [2, 500]])("charges %i", (cents, want) => { expect(fee({ cents })).toBe(want); });
+it("refuses a debt", () => { expect(() => fee({ cents: -1 })).toThrow("negative"); });'
+wrong='it("charges", () => { expect(fee({ cents: 5000 })).toBe(499); });'
 calls='fee({ cents: 5000 });
 Or else:
 fee({ cents: 6000 });'
@@ -60,12 +62,25 @@ check 'cases that fail, do not compile or add nothing are dropped' '
 '
 check 'a proposed call is recorded, unless the model expected something else of it' '
 	test_text "$result" | grep "toBe(0)" &&
-	holds ".possible_bugs | length == 1 and (.[0].call | contains(\"cents: 5000\"))" "$result"
+	holds ".possible_bugs | length == 2 and .[0].call == \"fee({ cents: 5000 })\"" "$result" &&
+	! test_text "$result" | grep "cents: 5000" && test_text "$result" | grep "Recorded by"
 '
 check 'a model that can write no test still gets one from its calls, after its retry' '
 	lay_project && replies "{\"content\":\"No.\"}" "{\"content\":\"No.\"}" "$(code "fee({ cents: 7 });")" &&
 	with_model sidecrew test src/fee.ts --worker @URL --json >../out &&
 	holds ".verdict.outcome == \"survived\" and .attempt == 1 and .mutation.no_coverage > 0" ../out
+'
+check 'a disputed call stays a possible bug through the retry' '
+	lay_project && replies "$(code "$wrong")" "$(code "$wrong")" "$(code "$calls")" &&
+	with_model sidecrew test src/fee.ts --worker @URL --json >../out &&
+	holds ".verdict.outcome == \"survived\" and (.possible_bugs | length) == 1" ../out && ! test_text ../out | grep "cents: 5000"
+'
+check 'a survivor outlives a later fault of the server, and a shape that adds nothing to it is left out' '
+	lay_project && replies "$(code "$more")" "{\"status\":400}" "{\"status\":400}" "$(code "$more")" "{\"status\":400}" &&
+	printf "{\"file\":\"src/fee.ts\",\"function\":\"fee\",\"shape\":\"%s\"}\n" error boundary >../plan &&
+	with_model sidecrew test --plan ../plan --worker @URL -j1 --json --write >../out &&
+	holds ".verdict.outcome == \"survived\" and (.candidate.worker.failure | contains(\"400\"))" ../out &&
+	[ "$(cat src/fee*.test.ts | grep -c "refuses a debt")" = 1 ]
 '
 check 'a test that adds nothing to the suite is rejected, with what is left to catch' '
 	use_fixture partly-tested && replies "$(code "it(\"is plus\", () => { expect(sign(9)).toBe(\"plus\"); });")" &&
@@ -87,7 +102,7 @@ plan_with() {
 
 check 'a plan gives each shape its exemplar, and may list a function under several' '
 	lay_project && plan_with src/numbers.test.ts src/fee.ts#fee#error src/fee.ts#fee#boundary &&
-	sc-plan --plan ../plan | jq -r "[.id, .task.exemplar.path] | join(\" \")" >../out &&
+	sc-plan --plan ../plan >../records && sc-plan --plan ../records | jq -r "[.id, .task.exemplar.path] | join(\" \")" >../out &&
 	printf "%s\n" "src/fee.ts#fee:error src/numbers.test.ts" "src/fee.ts#fee:boundary " | diff - ../out
 '
 check 'an exemplar of a planned function or of its twin is refused, and so is an unknown shape' '

@@ -23,14 +23,18 @@ static bool check_unlike(const Function *shown, const Function *planned, const c
 		    shown->name, planned->name);
 }
 
-static bool give(cJSON *record, const char *shape, const Source *test, const Function *shown,
+static bool give(cJSON *record, const char *shape, const Source *test, const Subject *tested,
 		 GError **error)
 {
+	const Function *shown = tested->targets->pdata[0];
 	g_autoptr(Subject) subject = subject_of_record(record, error);
 	const Function *planned = subject ? subject->targets->pdata[0] : NULL;
 
-	if (!planned || !check_unlike(shown, planned, test->path, error))
+	if (!planned)
 		return false;
+	array_each (Function, called, tested->targets)
+		if (!check_unlike(called, planned, test->path, error))
+			return false;
 	const char *own_shape = json_str(record, "task.shape");
 
 	if (!text_is(own_shape ? own_shape : function_shape(planned), shape))
@@ -48,14 +52,14 @@ static Subject *subject_of_test(const Project *project, Source *test, GError **e
 {
 	g_autoptr(GPtrArray) called = called_functions(project, test);
 	g_autoptr(Subject) subject = subject_new(project);
-	const CalledFunction *first = called->len ? called->pdata[0] : NULL;
 
-	if (!first)
-		fail(error, REASON_BAD_TASK, "'%s' calls no function of the project; choose a test",
-		     test->path);
-	return first && subject_add(subject, first->file, first->function, NULL, error)
-		       ? g_steal_pointer(&subject)
-		       : NULL;
+	array_each (CalledFunction, each, called)
+		subject_add(subject, each->file, each->function, NULL, NULL);
+	if (subject->targets->len)
+		return g_steal_pointer(&subject);
+	fail(error, REASON_BAD_TASK, "'%s' calls no function of the project; choose a test",
+	     test->path);
+	return NULL;
 }
 
 bool exemplars_give(const GPtrArray *records, const char *shape, const char *path, GError **error)
@@ -75,7 +79,7 @@ bool exemplars_give(const GPtrArray *records, const char *shape, const char *pat
 	array_each (cJSON, record, records)
 		if (!record_is_stopped(record) &&
 		    text_is(json_str(record, "project.root"), found->project->root) &&
-		    !give(record, shape, test, shown->targets->pdata[0], error))
+		    !give(record, shape, test, shown, error))
 			return false;
 	return true;
 }

@@ -63,6 +63,7 @@ static void write_attempt(const Ledger *ledger, const Entry *task, int attempt)
 
 			copy_field(earlier, result, "candidate");
 			copy_field(earlier, result, "verdict");
+			record_copy_possible_bugs(record, result);
 		}
 	}
 	record_write(record);
@@ -156,12 +157,39 @@ static void survey_group(Survey *survey, Group group)
 	}
 }
 
+/* True for a survivor of one shape that catches no more than one of another has. */
+static bool is_outdone(const Entry *survivor, const GPtrArray *earlier)
+{
+	const char *shape =
+		strchr(strrchr(survivor->id, '#') ? strrchr(survivor->id, '#') : "", ':');
+
+	if (!shape)
+		return false;
+	g_autoptr(cJSON) record = entry_load(survivor);
+	g_autoptr(cJSON) catches = score_new_catches(record);
+
+	array_each (Entry, other, earlier) {
+		if (strncmp(other->id, survivor->id, (size_t)(shape - survivor->id) + 1) != 0)
+			continue;
+		g_autoptr(cJSON) rival = entry_load(other);
+		g_autoptr(cJSON) theirs = score_new_catches(rival);
+		bool has_all = true;
+
+		json_each (id, catches)
+			has_all &= json_has_number(theirs, id->valueint);
+		if (has_all)
+			return true;
+	}
+	return false;
+}
+
 static void survey_task(Survey *survey, const Entry *task, Module *module)
 {
 	const Entry *last = ledger_last(survey->ledger, task);
 
 	if (entry_is_final(last)) {
-		if (last->outcome == OUTCOME_SURVIVED && *last->test_path)
+		if (last->outcome == OUTCOME_SURVIVED && *last->test_path &&
+		    !is_outdone(last, module->survivors))
 			g_ptr_array_add(module->survivors, (void *)last);
 		return;
 	}

@@ -34,6 +34,8 @@ static const Field task_fields[] = {
 	{ "min_score", cJSON_Number, "a number", true },
 	{ "ignore_existing", cJSON_True | cJSON_False, "true or false", true },
 	{ "shape", cJSON_String, "a string", true },
+	{ "exemplar", cJSON_Object, "what sc-plan printed; give a path in an entry of its own",
+	  true },
 	{ 0 },
 };
 

@@ -131,6 +131,13 @@ void record_add_possible_bug(cJSON *record, const char *file, unsigned line, con
 	json_set_str(bug, "does", does);
 }
 
+void record_copy_possible_bugs(cJSON *to, const cJSON *from)
+{
+	if (json_get(from, "possible_bugs"))
+		json_set(to, "possible_bugs",
+			 cJSON_Duplicate(json_get(from, "possible_bugs"), true));
+}
+
 GPtrArray *record_files(const cJSON *record)
 {
 	GPtrArray *files = text_files_new();

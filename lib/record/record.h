@@ -47,6 +47,8 @@ cJSON *record_for_same_task(const cJSON *record);
 void record_add_possible_bug(cJSON *record, const char *file, unsigned line, const char *call,
 			     const char *does);
 
+void record_copy_possible_bugs(cJSON *to, const cJSON *from);
+
 /* The candidate's files, as an array of TextFile that the caller owns. */
 GPtrArray *record_files(const cJSON *record);
 

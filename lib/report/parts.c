@@ -31,12 +31,17 @@ Catch catch_of_file(const Deliverable *file)
 {
 	g_autoptr(cJSON) proof = entry_load(file->proof);
 	Catch sum = catch_of_record(proof);
+	/* A function may have had a task for each of several shapes. */
+	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
 	array_each (Entry, part, file->parts) {
 		g_autoptr(cJSON) record = entry_load(part);
 		g_autoptr(cJSON) fresh = score_new_catches(record);
 
-		sum.fresh += cJSON_GetArraySize(fresh);
+		json_each (id, fresh)
+			sum.fresh += g_hash_table_add(
+				seen, g_strdup_printf("%d %s", id->valueint,
+						      json_str(record, "task.function")));
 		sum.compared |= json_get(record, "existing.caught") != NULL;
 	}
 	return sum;

@@ -45,7 +45,8 @@ static Job *job_new(Module *module, guint index)
 	};
 	if (!json_true(target->record, "task.ignore_existing") && target_is_recorded(target))
 		record_stop(target->record, REASON_ALREADY_TESTED,
-			    "sidecrew has already recorded cases for it; delete them to record it again");
+			    "sidecrew has already recorded cases for it; delete them to record it "
+			    "again");
 	job->is_open = !record_is_stopped(target->record);
 	return job;
 }
@@ -70,7 +71,8 @@ static void accept_draft(Job *job, Draft *draft)
 {
 	for (guint i = 0; i < job->target->mutants->len; i++)
 		if (draft->chosen->duty[i])
-			job->search.settled[i] = MAX(job->search.settled[i], draft->chosen->tryout->effects[i]);
+			job->search.settled[i] =
+				MAX(job->search.settled[i], draft->chosen->tryout->effects[i]);
 	g_ptr_array_add(job->accepted, draft);
 }
 
@@ -99,7 +101,8 @@ static void run_pass(GPtrArray *jobs, Explorer *explorer)
 	g_autoptr(GPtrArray) faults = drafts_vet(explorer, drafts);
 
 	array_each (Job, job, jobs)
-		for (; next < drafts->len && ((Draft *)drafts->pdata[next])->target == job->target; next++)
+		for (; next < drafts->len && ((Draft *)drafts->pdata[next])->target == job->target;
+		     next++)
 			if (faults->pdata[next])
 				lose_draft(job, drafts->pdata[next], faults->pdata[next]);
 			else
@@ -117,7 +120,8 @@ static void decline(const Job *job)
 	else if (job->search.ran)
 		g_string_assign(why, "no input told it from its mutants by a value");
 	else if (!target->entries->len)
-		g_string_assign(why, "it found no export that reaches it, or no way to make its instance");
+		g_string_assign(
+			why, "it found no export that reaches it, or no way to make its instance");
 	else
 		g_string_assign(why, "no input reached its code");
 	if (!job->fault && lacked)
@@ -126,8 +130,9 @@ static void decline(const Job *job)
 		g_string_append_printf(why, "; a call %s", obstacle);
 	g_autofree char *line = text_one_line(why->str, MAX_CAUSE_CHARS);
 
-	record_stop(target->record, REASON_WORKER_DECLINED, "builtin has no test for %s: %s; try a model worker",
-		    target->function->name, line);
+	record_stop(target->record, REASON_WORKER_DECLINED,
+		    "builtin has no test for %s: %s; try a model worker", target->function->name,
+		    line);
 }
 
 static void log_misses(const Job *job)
@@ -194,10 +199,9 @@ char *builtin_write_one(Assignment assignment, cJSON *record)
 	g_autoptr(GPtrArray) records = assignment.records = g_ptr_array_new();
 
 	g_ptr_array_add(records, copy);
+	record_copy_possible_bugs(copy, record);
 	builtin_write_tests(&assignment);
-	json_each (bug, json_get(copy, "possible_bugs"))
-		record_add_possible_bug(record, json_str(bug, "file"), (unsigned)json_int(bug, "line", 0),
-					json_str(bug, "call"), json_str(bug, "does"));
+	record_copy_possible_bugs(record, copy);
 	return g_strdup(record_test_text(copy));
 }
 

@@ -1,4 +1,4 @@
-/* The cases of a file that the builtin worker wrote. */
+/* The cases of a test file that a worker wrote. */
 #pragma once
 
 #include <glib.h>

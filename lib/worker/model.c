@@ -149,20 +149,10 @@ static void offer_builtin(Job *job, const char *proposed_calls)
 	offer(job, text);
 }
 
-/* A call whose result is in dispute is not to be recorded as it stands. */
-static bool is_disputed(const char *line, void *record)
-{
-	json_each (bug, json_get(record, "possible_bugs"))
-		if (strstr(json_str(bug, "call"), line))
-			return true;
-	return false;
-}
-
 static void ask_for_calls(Job *job)
 {
 	g_autoptr(cJSON) answer = ask(job, PROMPT_CALLS, NULL);
-	g_autofree char *calls =
-		answer ? answer_calls(json_str(answer, "text"), is_disputed, job->record) : NULL;
+	g_autofree char *calls = answer ? answer_calls(json_str(answer, "text")) : NULL;
 	g_autofree char *code =
 		calls ? mend_code(job->record, job->alone.subject, calls, NULL) : NULL;
 
@@ -198,9 +188,10 @@ static void hand_in(Job *job)
 		record_keep_log(job->record,
 				json_set(candidate, "worker", g_steal_pointer(&job->worker)),
 				job->answers->str);
-	if (!text ||
-	    (job->failure && reason_outcome(error_reason(job->failure)) == OUTCOME_UNMEASURED))
+	if (!text)
 		record_stop_error(job->record, job->failure);
+	else if (job->failure)
+		json_set_str(json_get(candidate, "worker"), "failure", job->failure->message);
 }
 
 void model_write_test(Asker *asker, const Assignment *assignment, guint index, bool with_builtin)

@@ -4,6 +4,7 @@
 #include "gate/rehearsal.h"
 #include "record/record.h"
 #include "verdict/score.h"
+#include "worker/cases.h"
 #include "worker/mend.h"
 
 enum {
@@ -12,84 +13,80 @@ enum {
 	MAX_SHOWN_CHARS = 120,
 };
 
-/* A case's name is the titles of its suites, and then its own. */
-static char *own_title(const char *name)
+static void add_line(GArray *lines, int line)
 {
-	const char *last = g_strrstr(name, " > ");
-
-	return g_strdup(last ? last + strlen(" > ") : name);
+	if (line > 0)
+		g_array_append_val(lines, line);
 }
 
-static void cut_line(Cuts *cuts, int line)
+static GArray *lines_at_fault(const cJSON *rehearsal)
 {
-	g_array_append_val(cuts->lines, line);
-}
+	g_autofree char *place = g_strconcat(record_test_path(rehearsal), ":", NULL);
+	GArray *lines = g_array_new(FALSE, FALSE, sizeof(int));
 
-static void cut_lines_named(Cuts *cuts, const char *path, const char *message)
-{
-	g_autofree char *place = g_strconcat(path, ":", NULL);
-
-	for (const char *at = message; at && (at = strstr(at, place));)
-		cut_line(cuts, (int)g_ascii_strtoll(at += strlen(place), NULL, 10));
-}
-
-static void cut_faults(const cJSON *rehearsal, Cuts *cuts)
-{
 	json_each (error, json_get(rehearsal, "compile.errors"))
-		cut_line(cuts, json_int(error, "line", 0));
-	json_each (test, json_get(rehearsal, "run.tests")) {
-		if (json_get(test, "failure.line"))
-			cut_line(cuts, json_int(test, "failure.line", 0));
-		else if (json_get(test, "failure"))
-			g_ptr_array_add(cuts->titles, own_title(json_str(test, "name")));
-	}
-	if (!cuts->lines->len && !cuts->titles->len)
-		cut_lines_named(cuts, record_test_path(rehearsal),
-				json_str(rehearsal, "verdict.message"));
+		add_line(lines, json_int(error, "line", 0));
+	json_each (test, json_get(rehearsal, "run.tests"))
+		add_line(lines, json_int(test, "failure.line", 0));
+	/* The other rules give their lines only in words. */
+	for (const char *at = lines->len ? NULL : json_str(rehearsal, "verdict.message");
+	     at && (at = strstr(at, place));)
+		add_line(lines, (int)g_ascii_strtoll(at += strlen(place), NULL, 10));
+	return lines;
 }
 
-/* Cut each case that is not the first to catch some mutant that the project's tests miss. */
-static void cut_idle(const cJSON *record, const cJSON *rehearsal, Cuts *cuts)
+/* Before the mutants have been run, passing is enough. */
+static bool is_worth_keeping(const cJSON *rehearsal, const cJSON *test)
 {
-	g_autoptr(GHashTable) useful = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-
 	json_each (mutant, json_get(rehearsal, "mutation.mutants"))
-		if (mutant_is_new_catch(record, mutant) && json_str(mutant, "killed_by"))
-			g_hash_table_add(useful, own_title(json_str(mutant, "killed_by")));
-	json_each (test, json_get(rehearsal, "run.tests")) {
-		g_autofree char *title = own_title(json_str(test, "name"));
-
-		if (!g_hash_table_contains(useful, title))
-			g_ptr_array_add(cuts->titles, g_steal_pointer(&title));
-	}
+		if (mutant_is_new_catch(rehearsal, mutant) &&
+		    text_is(json_str(mutant, "killed_by"), json_str(test, "name")))
+			return true;
+	return !json_get(rehearsal, "mutation") && text_is(json_str(test, "state"), "passed");
 }
 
-static void note_possible_bug(cJSON *record, const Function *function, const char *assertion,
-			      const char *message)
+/* NULL if the cases that ran cannot be matched with the text, as where a loop declares them. */
+static char *with_worthy_cases(const cJSON *rehearsal)
 {
-	g_autofree char *call = text_one_line(assertion, MAX_SHOWN_CHARS);
-	g_autofree char *found = text_one_line(message, MAX_SHOWN_CHARS);
-	g_autofree char *does =
-		g_strdup_printf("fails, though a model expected it to hold: %s", found);
+	guint count = 0;
+	g_autofree bool *is_kept = g_new0(bool, json_count(rehearsal, "run.tests") + 1);
+
+	json_each (test, json_get(rehearsal, "run.tests"))
+		is_kept[count++] = is_worth_keeping(rehearsal, test);
+	return cases_keep(record_test_path(rehearsal), record_test_text(rehearsal), is_kept, count);
+}
+
+/* What to try next, or NULL. */
+static char *shortened(const cJSON *rehearsal, const Subject *subject)
+{
+	bool by_case = rehearsal_survived(rehearsal) || json_int(rehearsal, "run.failed", 0) > 0;
+	g_autofree char *fewer = by_case ? with_worthy_cases(rehearsal) : NULL;
+
+	if (fewer)
+		return mend_code(rehearsal, subject, fewer, NULL);
+	if (!text_is(json_str(rehearsal, "verdict.outcome"), "rejected"))
+		return NULL;
+	g_autoptr(GArray) lines = lines_at_fault(rehearsal);
+
+	return lines->len ? mend_code(rehearsal, subject, record_test_text(rehearsal), lines)
+			  : NULL;
+}
+
+static void note_disagreement(cJSON *record, const Function *target, const cJSON *rehearsal,
+			      const cJSON *test)
+{
+	g_autofree char *written =
+		code_last_call(rehearsal, target, json_int(test, "failure.line", 0));
+	g_autofree char *call = text_one_line(written ? written : target->name, MAX_SHOWN_CHARS);
+	g_autofree char *title = text_one_line(json_str(test, "name"), MAX_SHOWN_CHARS);
+	g_autofree char *found = text_one_line(json_str(test, "failure.message"), MAX_SHOWN_CHARS);
+	g_autofree char *does = g_strdup_printf("fails a model's case \"%s\": %s", title, found);
 
 	json_each (bug, json_get(record, "possible_bugs"))
-		if (text_is(json_str(bug, "call"), call))
+		if (text_is(json_str(bug, "does"), does))
 			return;
 	if (json_count(record, "possible_bugs") < MAX_POSSIBLE_BUGS)
-		record_add_possible_bug(record, function->source->path, function->line, call, does);
-}
-
-static void note_disagreements(cJSON *record, const Subject *subject, const cJSON *rehearsal)
-{
-	g_auto(GStrv) lines = g_strsplit(record_test_text(rehearsal), "\n", -1);
-
-	json_each (test, json_get(rehearsal, "run.tests")) {
-		guint line = (guint)json_int(test, "failure.line", 0);
-
-		if (json_true(test, "failure.assertion") && line && line <= g_strv_length(lines))
-			note_possible_bug(record, subject->targets->pdata[0], lines[line - 1],
-					  json_str(test, "failure.message"));
-	}
+		record_add_possible_bug(record, target->source->path, target->line, call, does);
 }
 
 cJSON *sift_cases(cJSON *record, const Subject *subject, const char *text)
@@ -97,25 +94,22 @@ cJSON *sift_cases(cJSON *record, const Subject *subject, const char *text)
 	g_autofree char *current = g_strdup(text);
 	cJSON *survivor = NULL;
 
-	for (int i = 0; i < MAX_REHEARSALS && code_has_cases(current); i++) {
+	for (int i = 0; i < MAX_REHEARSALS && current && code_has_cases(current); i++) {
 		g_autoptr(cJSON) rehearsal = rehearse(record, current);
-		g_auto(Cuts) cuts = cuts_new();
+		g_autofree char *next = shortened(rehearsal, subject);
 
-		if (!rehearsal_survived(rehearsal)) {
-			note_disagreements(record, subject, rehearsal);
-			if (text_is(json_str(rehearsal, "verdict.outcome"), "rejected"))
-				cut_faults(rehearsal, &cuts);
-		} else {
-			cut_idle(record, rehearsal, &cuts);
+		json_each (test, json_get(rehearsal, "run.tests"))
+			if (json_true(test, "failure.assertion"))
+				note_disagreement(record, subject->targets->pdata[0], rehearsal,
+						  test);
+		if (rehearsal_survived(rehearsal)) {
 			cJSON_Delete(survivor);
 			survivor = g_steal_pointer(&rehearsal);
 		}
-		g_autofree char *shorter = mend_code(record, subject, current, &cuts);
-
-		if ((!cuts.lines->len && !cuts.titles->len) || text_is(shorter, current))
+		if (text_is(next, current))
 			break;
 		g_free(current);
-		current = g_steal_pointer(&shorter);
+		current = g_steal_pointer(&next);
 	}
 	return survivor;
 }

@@ -103,6 +103,41 @@ static Tryout *find_bug(Explorer *explorer, Target *target, const Script *suspec
 	return NULL;
 }
 
+static const char *main_call(const Target *target, const Script *script)
+{
+	Rendering rendering = { .utc = script->utc };
+	const char *subject = value_text(target->arena, script->steps[0].value, &rendering);
+
+	return step_text(target->arena, &script->steps[script->main], subject, "", &rendering);
+}
+
+/* Without what differs from one writer to the next: the receiver, spaces, quotes and commas. */
+static char *essence_of(const char *call, const char *name)
+{
+	const char *start = strstr(call, name);
+	GString *essence = g_string_new(NULL);
+
+	for (const char *at = start ? start : call; *at; at++)
+		if (!strchr(" \"',", *at))
+			g_string_append_c(essence, *at);
+	return g_string_free(essence, FALSE);
+}
+
+bool bug_is_listed(const Target *target, const Script *script)
+{
+	if (!target->module->assignment->proposed_calls)
+		return false;
+	g_autofree char *call = essence_of(main_call(target, script), script->entry->name);
+
+	json_each (bug, json_get(target->record, "possible_bugs")) {
+		g_autofree char *listed = essence_of(json_str(bug, "call"), script->entry->name);
+
+		if (text_is(call, listed))
+			return true;
+	}
+	return false;
+}
+
 void bug_report(Explorer *explorer, Target *target, const Script *suspect)
 {
 	g_autoptr(Tryout) tryout = find_bug(explorer, target, suspect);
@@ -113,11 +148,7 @@ void bug_report(Explorer *explorer, Target *target, const Script *suspect)
 
 	if (json_true(tryout->seen, "hung") && !explorer_confirms_hang(explorer, target, script))
 		return;
-	Rendering rendering = { .utc = script->utc };
-	const char *subject = value_text(target->arena, script->steps[0].value, &rendering);
-	g_autofree char *call = text_one_line(
-		step_text(target->arena, &script->steps[script->main], subject, "", &rendering),
-		MAX_CALL_CHARS);
+	g_autofree char *call = text_one_line(main_call(target, script), MAX_CALL_CHARS);
 	g_autofree char *does = text_one_line(tryout->flaw, MAX_CALL_CHARS);
 
 	record_add_possible_bug(target->record, target->function->source->path,

@@ -11,3 +11,6 @@ bool bug_is_credible(const Tryout *tryout);
  * The first is shrunk and put in the record's `possible_bugs`.
  */
 void bug_report(Explorer *explorer, Target *target, const Script *suspect);
+
+/* True for a call that a model has proposed, but whose result it disputed: see worker/sift.h. */
+bool bug_is_listed(const Target *target, const Script *script);

@@ -1,6 +1,7 @@
 #include "worker/builtin/tryout.h"
 
 #include "base/text.h"
+#include "worker/builtin/bugs.h"
 #include "worker/builtin/burden.h"
 #include "worker/builtin/ecma/dialect.h"
 
@@ -295,7 +296,7 @@ static Tryout *tryout_new(const Target *target, const Script *script, cJSON *see
 	g_auto(Offer) offer = offer_of(tryout, target);
 
 	tryout->flaw = flaw_of(tryout, target);
-	tryout->is_usable = is_usable(tryout, &offer);
+	tryout->is_usable = is_usable(tryout, &offer) && !bug_is_listed(target, script);
 	tryout->cost = tryout_burden(tryout);
 	json_each (mutant, tryout->is_usable ? json_get(seen, "mutants") : NULL) {
 		int index = index_of_mutant(target, mutant);

@@ -103,7 +103,7 @@ char *answer_code(const char *answer)
 	return code ? g_strconcat(g_strstrip(code), "\n", NULL) : NULL;
 }
 
-char *answer_calls(const char *answer, LineFilter *is_unwanted, void *data)
+char *answer_calls(const char *answer)
 {
 	const char *said = after_thinking(answer);
 	g_auto(GStrv) lines = g_regex_split_simple("\r?\n", said, 0, 0);
@@ -112,13 +112,10 @@ char *answer_calls(const char *answer, LineFilter *is_unwanted, void *data)
 
 	if (matches("\\b(expect|assert(\\.\\w+)?)\\(", said))
 		return NULL;
-	for (char **line = lines; *line; line++) {
-		g_autofree char *bare = g_strstrip(g_strdelimit(g_strdup(*line), ";", ' '));
-
+	for (char **line = lines; *line; line++)
 		if (fence_length(*line))
 			in_code = !in_code;
-		else if (in_code && *bare && !is_unwanted(bare, data))
+		else if (in_code)
 			g_string_append_printf(code, "%s\n", *line);
-	}
 	return code->len ? g_strdup(code->str) : NULL;
 }

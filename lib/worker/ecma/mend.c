@@ -1,6 +1,7 @@
 #include "worker/mend.h"
 
 #include "base/text.h"
+#include "record/record.h"
 #include "worker/ecma/outline.h"
 #include "worker/ecma/statement.h"
 
@@ -12,21 +13,9 @@ typedef struct {
 	const Project *project;
 	const Source *module; /* the target's */
 	Source *source;       /* the code's */
-	const Cuts *cuts;
+	const GArray *cut_lines;
 	Style style;
 } Mender;
-
-Cuts cuts_new(void)
-{
-	return (Cuts){ g_array_new(FALSE, FALSE, sizeof(int)),
-		       g_ptr_array_new_with_free_func(g_free) };
-}
-
-void cuts_clear(Cuts *cuts)
-{
-	g_array_unref(cuts->lines);
-	g_ptr_array_unref(cuts->titles);
-}
 
 bool code_has_cases(const char *code)
 {
@@ -55,20 +44,18 @@ static bool child_holds_line(const Item *item, int line)
 
 static bool is_cut(const Mender *mender, const Item *item)
 {
-	const Cuts *cuts = mender->cuts;
-	TSNode arguments = node_field(node_child(item->node, 0), "arguments");
-	g_autofree char *title = node_string_value(mender->source, node_child(arguments, 0));
+	const GArray *lines = mender->cut_lines;
 
 	if (item->kind != ITEM_IMPORT &&
 	    lists(item->declares, json_str(mender->record, "task.import.name")))
 		return true;
-	for (guint i = 0; cuts && i < cuts->lines->len; i++) {
-		int line = g_array_index(cuts->lines, int, i);
+	for (guint i = 0; lines && i < lines->len; i++) {
+		int line = g_array_index(lines, int, i);
 
 		if (holds_line(item, line) && !child_holds_line(item, line))
 			return true;
 	}
-	return cuts && item->kind == ITEM_TEST && lists(cuts->titles, title);
+	return false;
 }
 
 /* Returns whether a case is left. A suite with none goes too. */
@@ -211,14 +198,14 @@ static char *with_own_tools(const Style *style, const char *code)
 		tools, code, -1, 0, text_is(style->framework, "vitest") ? "vi" : "jest", 0, NULL);
 }
 
-char *mend_code(const cJSON *record, const Subject *subject, const char *code, const Cuts *cuts)
+char *mend_code(const cJSON *record, const Subject *subject, const char *code,
+		const GArray *cut_lines)
 {
 	Style style = style_of_record(record);
 	g_autofree char *text = with_own_tools(&style, code);
 	g_autoptr(Source) source = source_parse(json_str(record, "task.test_path"), text);
-	Mender mender = {
-		record, subject->project, subject->sources->pdata[0], source, cuts, style
-	};
+	Mender mender = { record, subject->project, subject->sources->pdata[0],
+			  source, cut_lines,        style };
 	g_autoptr(GPtrArray) store = outline_store_new();
 	g_autoptr(GString) body = g_string_new(NULL);
 	GString *out = g_string_new(NULL);
@@ -238,4 +225,37 @@ char *mend_code(const cJSON *record, const Subject *subject, const char *code, c
 		g_string_append_printf(out, "%s\n", item->text->str);
 	g_string_append_printf(out, "%s%s%s", preamble, *preamble ? "\n" : "", body->str);
 	return g_string_free(out, FALSE);
+}
+
+typedef struct {
+	const Source *source;
+	const char *name;
+	uint32_t line;
+	TSNode call;
+} CallSearch;
+
+static bool note_call(TSNode node, void *data)
+{
+	CallSearch *search = data;
+	TSNode callee = node_field(node, "function");
+	TSNode name =
+		node_is(callee, "member_expression") ? node_field(callee, "property") : callee;
+
+	if (node_line(node) > search->line)
+		return false;
+	if (node_text_is(search->source, name, search->name))
+		search->call = node;
+	return true;
+}
+
+char *code_last_call(const cJSON *record, const Function *target, int line)
+{
+	g_autoptr(Source) source = source_parse(record_test_path(record), record_test_text(record));
+	CallSearch search = { .source = source,
+			      .name = target->owner ? target->member
+						    : json_str(record, "task.import.name"),
+			      .line = (uint32_t)line };
+
+	node_walk(ts_tree_root_node(source->tree), note_call, NULL, &search);
+	return node_text(source, search.call);
 }

@@ -140,7 +140,7 @@ static void take_header(Merge *merge, Item *item)
 	array_each (Item, earlier, merge->header)
 		if (g_string_equal(earlier->text, item->text))
 			return;
-	if (!merge->shares->len ||
+	if (!merge->shares->len || cases_are_recorded(item->text->str) ||
 	    g_regex_match_simple("@(vitest|jest|jsx)|eslint-|^/// *<|^[^/]", item->text->str, 0, 0))
 		g_ptr_array_add(merge->header, item);
 }
