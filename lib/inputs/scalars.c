@@ -170,6 +170,7 @@ static void append_byte(Generator *generator, Value *bytes, double byte)
 {
 	Value *item = value_number(generator->arena, fmod(fabs(floor(byte)), 256));
 
+	item->name = BYTE_NAME;
 	item->optional = true;
 	if (bytes->count < MAX_BYTES)
 		value_append(generator->arena, bytes, item);

@@ -10,7 +10,10 @@ Value *generate_date(Generator *generator);
 /* True for a name such as `url` or `version`. */
 bool name_suggests_text(Generator *generator, const char *name);
 
-/* An array of numbers from 0 to 255. */
+/* A number of this name stays from 0 to 255 when it is varied or shrunk. */
+#define BYTE_NAME "byte"
+
+/* An array of such numbers. */
 Value *generate_bytes(Generator *generator);
 
 /* A name under which the code might look. */

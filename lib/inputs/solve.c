@@ -112,6 +112,22 @@ static void solve_indirectly(const Goal *goal, const Value *part)
 		offer_number(goal, part, part->number * want / have);
 }
 
+/* The side may be an age or a time to go, in any unit from milliseconds to days. */
+static void solve_date(const Goal *goal, const Value *part)
+{
+	static const double seconds_in_unit[] = { 0.001, 1, 60, 3600, 86400 };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(seconds_in_unit); i++)
+		for (int sign = -1; sign <= 1; sign += 2) {
+			double shift = round((goal->want->number - goal->have->number) *
+					     seconds_in_unit[i]);
+			double moved = part->number + sign * shift;
+
+			if (moved > 0 && moved < G_MAXINT32)
+				offer_number(goal, part, moved);
+		}
+}
+
 static void solve_part(const Goal *goal, const Value *part)
 {
 	bool is_text = goal->have->kind == VALUE_STRING;
@@ -122,6 +138,8 @@ static void solve_part(const Goal *goal, const Value *part)
 		solve_number(goal, part, goal->want->number + beside);
 	if (!is_text && part->kind == VALUE_NUMBER && part->number != goal->have->number)
 		solve_indirectly(goal, part);
+	if (!is_text && part->kind == VALUE_DATE)
+		solve_date(goal, part);
 	/* A member of a union of literals. */
 	if (is_text && part->kind == VALUE_ATOM && part->type &&
 	    text_is(part->text, string_text(goal->arena, goal->have->text))) {

@@ -42,6 +42,8 @@ static const Value *with_number(Generator *generator, const Value *value, double
 	Value *copy = value_copy(generator->arena, value);
 
 	copy->number = (isnan(number) ? 0 : number) + 0.0;
+	if (text_is(value->name, BYTE_NAME))
+		copy->number = floor(CLAMP(copy->number, 0, G_MAXUINT8));
 	if (value->kind == VALUE_DATE)
 		copy->number = CLAMP(copy->number, SECONDS_PER_DAY, LATEST_SECOND);
 	return copy;

@@ -490,6 +490,9 @@ cJSON *explorer_rehearse(Explorer *explorer, Round round, const cJSON *tests)
 	cJSON *failures = cJSON_CreateArray();
 	bool is_fresh = false;
 
+	if (explorer->has_globals)
+		end_worker(explorer);
+	explorer->has_globals = false;
 	/* One at a time, so that a test which takes the worker with it costs no other. */
 	json_each (test, tests) {
 		g_autoptr(cJSON) answer = NULL;
