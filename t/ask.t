@@ -51,7 +51,7 @@ check 'a request is repeatable, and the answer has its model and cost' '
 check 'among several models the user must choose' '
 	fails_with "{\"models\":[\"a\",\"b\"]}" "a, b.*--model" &&
 	rm requests.ndjson && ask "{\"models\":[\"a\",\"b\"]}" --model b &&
-	holds ".body.model == \"b\"" requests.ndjson
+	tail -n 1 requests.ndjson >last && holds ".body.model == \"b\"" last
 '
 check 'the full endpoint is a URL too' '
 	ask "{\"replies\":[{\"content\":\"hi\"}]}" --worker @URL/v1/chat/completions && holds ".answer.text == \"hi\"" out
@@ -71,7 +71,7 @@ check 'a server that stalls twice is not asked again' '
 	echo "{\"replies\":[{\"stall\":true}]}" >script.json &&
 	jq -nc "range(4) | {prompt: {text: \"x\"}}" | with_model sc-ask --worker @URL --model m --timeout 1 >out &&
 	holds ".stopped.message | test(\"raise --timeout\")" out &&
-	[ "$(wc -l <out)" -eq 4 ] && [ "$(wc -l <requests.ndjson)" -le 2 ]
+	[ "$(wc -l <out)" -eq 4 ] && [ "$(completions)" -le 2 ]
 '
 check 'a redirect is not followed' '
 	fails_with "{\"replies\":[{\"status\":307}]}" "redirects are not followed" &&
@@ -92,11 +92,12 @@ check 'the key reaches the server and no record, even when it is echoed' '
 check 'a configured worker has its own model, key, limit and fields' '
 	export OWN_KEY=own SIDECREW_API_KEY=other &&
 	configured "\"model\": \"m\", \"api_key_env\": \"OWN_KEY\", \"max_tokens\": 99, \"request\": {\"cache_prompt\": false, \"seed\": null}" &&
-	holds ".key == \"Bearer own\" and (.body | del(.messages)) == {model: \"m\", temperature: 0, max_tokens: 99, cache_prompt: false}" requests.ndjson
+	tail -n 1 requests.ndjson >last &&
+	holds ".key == \"Bearer own\" and (.body | del(.messages)) == {model: \"m\", temperature: 0, max_tokens: 99, cache_prompt: false}" last
 '
 check 'llama-server is told not to reuse a prompt, and a question may lower the limit' '
 	script "{owner: \"llamacpp\"}" &&
-	jq -nc "{prompt: {text: \"x\", max_tokens: (9, 9999)}}" | with_model sc-ask --worker @URL --max-tokens 500 >out &&
+	jq -nc "{prompt: {text: \"x\", max_tokens: (9, 9999)}}" | with_model sc-ask --worker @URL --model tiny --max-tokens 500 >out &&
 	[ "$(jq -r ".body | values | .cache_prompt, .max_tokens" requests.ndjson | xargs)" = "false 9 false 500" ]
 '
 check 'an answer without usage, without a model, or broken off is no answer' '
@@ -117,7 +118,7 @@ check 'a prompt that the server cuts is noticed, and a frugal tokenizer is not b
 '
 check '429 and 5xx are tried twice more, after the pause that the server asks for' '
 	ask "{\"replies\":[{\"status\":429,\"retryAfter\":\"2\"},{\"status\":529},{\"content\":\"hi\"}]}" --model m &&
-	holds ".answer.text == \"hi\"" out && [ "$(jq -s ".[1].at - .[0].at >= 2000" requests.ndjson)" = true ] &&
+	holds ".answer.text == \"hi\"" out && [ "$(jq -s ".[2].at - .[1].at >= 2000" requests.ndjson)" = true ] &&
 	rm requests.ndjson && fails_with "{\"replies\":[{\"status\":500}]}" 500 && [ "$(completions)" = 3 ]
 '
 check 'a timeout, a bad request and a spent account are not tried again' '
@@ -147,6 +148,11 @@ check 'answers are cached by prompt, model, revision, seed and limit, and never 
 	END
 	[ "$(with_model bash asks | xargs)" = "false true false false false false false false false false" ] && [ "$(completions)" = 9 ]
 '
+check 'an answer that the context cut short is not cached' '
+	script "{replies: [{finish: \"length\"}]}" &&
+	jq -nc "{prompt: {text: \"x\", max_tokens: (99, 99, 45, 45)}}" | with_model sc-ask --worker @URL >out &&
+	[ "$(jq .answer.cached out | xargs)" = "false false false true" ]
+'
 check 'Anthropic gets its own headers and no sampling fields, and nothing is cached' '
 	script "{replies: [{content: \"hi not-a-real-key\", usage: {input_tokens: 5, cache_read_input_tokens: 7,
 		cache_creation_input_tokens: null, output_tokens: 3}}, {content: \"h\", finish: \"max_tokens\"},
@@ -173,7 +179,7 @@ check 'the cap holds across the processes of a run; a refusal is free and a stal
 	prompts "\"x\", \"x\"" | claude --max-spend 1 && holds ".dollars * 100 | round == 30" spent.json &&
 	script "{replies: [{stall: true}]}" && prompts "\"x\"" | claude --max-spend 1 --timeout 1 &&
 	rm requests.ndjson && prompts "\"x\"" | claude --max-spend 1 &&
-	holds ".stopped.message | test(\"0.92 is spent.*raise --max-spend\")" out && [ ! -e requests.ndjson ]
+	holds ".stopped.message | test(\"0.92 is spent.*higher --max-spend\")" out && [ ! -e requests.ndjson ]
 '
 check 'the cap of sidecrew test reaches the request' '
 	script "{}" && (use_fixture one-function) &&

@@ -55,7 +55,7 @@ bool budget_reserve(Budget *budget, const char *request, int max_tokens, GError 
 	if (budget->spent + budget->reserved > server->max_spend)
 		return fail(error, REASON_WORKER_FAILED,
 			    "$%.2f is spent and one more answer may cost $%.2f, which would pass "
-			    "the cap of $%g; raise --max-spend",
+			    "the cap of $%g; start a run with a higher --max-spend",
 			    budget->spent, budget->reserved, server->max_spend);
 	return add(budget, budget->reserved, error);
 }

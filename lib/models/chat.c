@@ -21,7 +21,7 @@ struct Chat {
 	Http *http;
 	Budget budget;
 	char *model;
-	bool model_known; /* even if NULL, which leaves the choice to the server */
+	bool is_surveyed; /* the model may still be NULL, which leaves the choice to the server */
 	bool is_llama_server;
 	bool was_early;
 };
@@ -34,7 +34,7 @@ Chat *chat_new(const Server *server)
 			.http = http_new(server),
 			.budget = { .server = server },
 			.model = g_strdup(server->model),
-			.model_known = server->model != NULL };
+			.is_surveyed = server->is_served || server->api != API_OPENAI };
 	return chat;
 }
 
@@ -84,23 +84,24 @@ static bool fail_to_choose(const Chat *chat, const cJSON *models, GError **error
 }
 
 /* A server that lists nothing is sent no name; one that needs a name then says so itself. */
-static bool find_model(Chat *chat, GError **error)
+static bool survey_server(Chat *chat, GError **error)
 {
 	g_auto(Lock) turn = wait_for_turn(chat->server, error);
 	g_auto(Reply) reply = { 0 };
 
 	if (turn == NO_LOCK || !http_exchange(chat->http, "/models", NULL, &reply, error))
 		return false;
-	if (reply.status != 404 && reply.status != 405 &&
+	if (!chat->model && reply.status != 404 && reply.status != 405 &&
 	    !http_check_status(chat->http, &reply, error))
 		return false;
 	const cJSON *models = json_get(reply.json, "data");
 
-	if (cJSON_GetArraySize(models) > 1)
+	if (!chat->model && cJSON_GetArraySize(models) > 1)
 		return fail_to_choose(chat, models, error);
-	chat->model = g_strdup(json_str(json_first(models), "id"));
+	if (!chat->model)
+		chat->model = g_strdup(json_str(json_first(models), "id"));
 	chat->is_llama_server = text_is(json_str(json_first(models), "owned_by"), "llamacpp");
-	chat->model_known = true;
+	chat->is_surveyed = true;
 	return true;
 }
 
@@ -261,9 +262,19 @@ static char *cache_key(const Chat *chat, const cJSON *request)
 	return g_strconcat(identity, "\n", body, NULL);
 }
 
+/* Another model may answer to a name that is not its own, and a context may be made larger. */
+static bool would_repeat(const Chat *chat, const cJSON *request, const cJSON *answer)
+{
+	bool filled_context =
+		json_true(answer, "cut") && json_int(answer, "usage.completion_tokens", 0) <
+						    json_int(request, "max_tokens", G_MAXINT);
+
+	return text_is(json_str(answer, "model"), chat->model) && !filled_context;
+}
+
 cJSON *chat_ask(Chat *chat, const char *prompt, int max_tokens, GError **error)
 {
-	if (!chat->model_known && !find_model(chat, error))
+	if (!chat->is_surveyed && !survey_server(chat, error))
 		return NULL;
 	int most = chat->server->max_tokens;
 	g_autoptr(cJSON) request =
@@ -276,8 +287,7 @@ cJSON *chat_ask(Chat *chat, const char *prompt, int max_tokens, GError **error)
 		return answer;
 	}
 	answer = ask_afresh(chat, prompt, request, error);
-	/* Under a name that is not the model's own, another model may answer next time. */
-	if (key && text_is(json_str(answer, "model"), chat->model))
+	if (key && would_repeat(chat, request, answer))
 		cache_put("answers", key, answer);
 	return answer;
 }
