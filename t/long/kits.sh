@@ -22,7 +22,7 @@ declare -A kit_packages=(
 		@swc/jest@0.2.39 @swc/core@1.16.32 @nestjs/common@11.2.16 @nestjs/core@11.2.16
 		@nestjs/testing@11.2.16 reflect-metadata@0.2.2 rxjs@7.8.2"
 	[tsx]="tsx@4.23.18 typescript@5.9.3 @types/node@20.19.25"
-	[managers]="pnpm@10.34.11 yarn@1.22.22 berry@npm:@yarnpkg/cli-dist@4.9.2"
+	[managers]="pnpm@10.34.11 yarn@1.22.22"
 )
 
 # as_user COMMAND...: run a package manager with the user's own settings and cache.
