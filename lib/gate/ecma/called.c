@@ -86,7 +86,8 @@ static Origin meaning_in_source(Term *term)
 		return (Origin){ .path = "" };
 	Origin own = { .path = root->word, .file = term->script->source->path };
 
-	return root == term ? own : *origin_member(shelf, &own, member_name(term));
+	return root == term ? own
+			    : *origin_member(shelf, origin_keep(shelf, own), member_name(term));
 }
 
 static Term *value_declared(Script *script, const char *name)

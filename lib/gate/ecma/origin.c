@@ -43,7 +43,7 @@ static const char *const synonyms[][2] = {
 	{ "import.meta.jest", "jest" },
 };
 
-static const Origin *make(Shelf *shelf, Origin origin)
+const Origin *origin_keep(Shelf *shelf, Origin origin)
 {
 	if (strlen(origin.path) > MAX_PATH_BYTES)
 		return &unknown;
@@ -66,14 +66,16 @@ const Origin *origin_of_module(Script *script, const char *specifier)
 	if (!specifier)
 		return &unknown;
 	if (file)
-		return make(script->shelf, (Origin){ .path = "", .file = file, .via = file });
+		return origin_keep(script->shelf,
+				   (Origin){ .path = "", .file = file, .via = file });
 	if (text_in(specifier, STRINGS("vitest", "@jest/globals")))
 		specifier = "globalThis";
 	if (g_str_has_prefix(specifier, "node:"))
 		specifier += strlen("node:");
 	/* CommonJS has a global of that name. */
-	return make(script->shelf,
-		    (Origin){ .path = text_is(specifier, "module") ? "node:module" : specifier });
+	return origin_keep(
+		script->shelf,
+		(Origin){ .path = text_is(specifier, "module") ? "node:module" : specifier });
 }
 
 /* NULL if the module has no such export. */
@@ -85,9 +87,9 @@ static const Origin *of_export(Shelf *shelf, const Origin *module, const char *n
 		return NULL;
 	const char *path = shelf_keep(shelf, local);
 
-	return make(shelf, (Origin){ .path = text_is(path, "*") ? "" : path,
-				     .file = shelf_keep(shelf, file),
-				     .via = module->via });
+	return origin_keep(shelf, (Origin){ .path = text_is(path, "*") ? "" : path,
+					    .file = shelf_keep(shelf, file),
+					    .via = module->via });
 }
 
 const Origin *origin_value(Shelf *shelf, const Origin *origin)
@@ -108,12 +110,13 @@ static const Origin *of_module_member(Shelf *shelf, const Origin *module, const 
 		return module;
 	/* A helper may pass on what it has from a framework. */
 	if (text_in(name, STRINGS("expect", "assert", "vi", "jest", "it", "test", "describe")))
-		return make(shelf, (Origin){ .path = name });
+		return origin_keep(shelf, (Origin){ .path = name });
 	const Origin *value = origin_value(shelf, module);
 
 	if (*value->path && !shelf_is_helper(shelf, module->file))
 		return origin_member(shelf, value, name);
-	return make(shelf, (Origin){ .path = name, .file = module->file, .via = module->via });
+	return origin_keep(shelf,
+			   (Origin){ .path = name, .file = module->file, .via = module->via });
 }
 
 const Origin *origin_member(Shelf *shelf, const Origin *object, const char *name)
@@ -128,7 +131,7 @@ const Origin *origin_member(Shelf *shelf, const Origin *object, const char *name
 				   ? name
 				   : shelf_keep(shelf, g_strconcat(object->path, ".", name, NULL));
 
-	return make(shelf, (Origin){ path, object->file, object->via, name, NULL, object });
+	return origin_keep(shelf, (Origin){ path, object->file, object->via, name, NULL, object });
 }
 
 static const Origin *of_import(Term *name)
@@ -157,7 +160,7 @@ static const Origin *of_parameter(Term *pattern)
 			if (is_known(origin_of(argument)))
 				return origin_of(argument);
 	if (declares_test(call))
-		return make(pattern->script->shelf, (Origin){ .path = "context" });
+		return origin_keep(pattern->script->shelf, (Origin){ .path = "context" });
 	return text_is(member_name(term_callee(call)), "then") ? origin_of(term_callee(call)->first)
 							       : &unknown;
 }
@@ -189,7 +192,7 @@ static const Origin *of_written(Term *target)
 static const Origin *of_name(Term *name)
 {
 	if (!name->variable)
-		return name->word ? make(name->script->shelf, (Origin){ .path = name->word })
+		return name->word ? origin_keep(name->script->shelf, (Origin){ .path = name->word })
 				  : &unknown;
 	if (name != name->variable->name)
 		return origin_of(name->variable->name);
@@ -235,7 +238,8 @@ static const Origin *of_call(Term *call)
 		return origin_of(term_argument(call, 0));
 	if (origin_in(callee, "Reflect.get", "vi.spyOn", "jest.spyOn", "mock.method"))
 		return of_member(term_argument(call, 0), text_of(term_argument(call, 1)));
-	return make(shelf, (Origin){ shelf_keep(shelf, g_strconcat(callee->path, "()", NULL)),
+	return origin_keep(shelf,
+			   (Origin){ shelf_keep(shelf, g_strconcat(callee->path, "()", NULL)),
 				     callee->file, callee->via, NULL, call, callee });
 }
 
@@ -248,9 +252,9 @@ static const Origin *find_origin(Term *term)
 	if (term_is_call(term))
 		return of_call(term);
 	if (term_is(term, "import"))
-		return make(term->script->shelf, (Origin){ .path = "import" });
+		return origin_keep(term->script->shelf, (Origin){ .path = "import" });
 	if (term_is(term, "meta_property"))
-		return make(term->script->shelf, (Origin){ .path = "import.meta" });
+		return origin_keep(term->script->shelf, (Origin){ .path = "import.meta" });
 	return &unknown;
 }
 

@@ -30,7 +30,10 @@ const Origin *origin_of(Term *term);
 /* The whole of the module that a specifier, which may be NULL, means in a script. */
 const Origin *origin_of_module(Script *script, const char *specifier);
 
-/* The origin of a member, whose name may be NULL. */
+/* A copy that belongs to the shelf. */
+const Origin *origin_keep(Shelf *shelf, Origin origin);
+
+/* The origin of a member, whose name may be NULL. `object` must live as long as the shelf. */
 const Origin *origin_member(Shelf *shelf, const Origin *object, const char *name);
 
 /* A module that is used as a value stands for its default export; anything else for itself. */
