@@ -1,5 +1,5 @@
 # Shared by the tests of the gate's run-time half. Source it after lib.sh.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # lib.sh sets $scratch
 
 # gate [OPTION...] TESTFILE...: the given tests through every stage, as records.
 gate() (

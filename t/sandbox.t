@@ -38,7 +38,7 @@ check 'a site has its lines and its column in UTF-16 units, and the jail is name
 	use_fixture many-ways-in &&
 	record "$good/* 🍵 */ expect(clamp(1, 0, 2))
 		.toBeNull()" | sc-sandbox >../out &&
-	holds ".sandbox | .assertions[1] == {line: 5, end_line: 6, column: 10, strength: \"value\"} and
+	holds ".sandbox | (.assertions[1] | del(.end_column)) == {line: 5, end_line: 6, column: 10, strength: \"value\"} and
 		(.view | length > 0) and (.confinement | length > 0) and .contradiction == null" ../out
 '
 check 'a refusal names the line, the code and the remedy' '

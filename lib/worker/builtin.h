@@ -12,7 +12,7 @@ typedef struct {
 	const bool *wanted; /* by mutant id: valid, and not caught by the project's own tests */
 	unsigned seed;
 	const char *proposed_calls; /* source: try the calls in it and no others; NULL to search */
-	bool has_sequel; /* another module of the project comes next */
+	bool has_sequel;            /* another module of the project comes next */
 } Assignment;
 
 /*
@@ -22,8 +22,8 @@ typedef struct {
 void builtin_write_tests(const Assignment *assignment);
 
 /*
- * The same for one function, whose record gains nothing but `possible_bugs`. Returns the test, which
- * the caller frees, or NULL. The assignment's own `records` are not used.
+ * The same for one function, whose record gains nothing but `possible_bugs`. Returns the test,
+ * which the caller frees, or NULL. The assignment's own `records` are not used.
  */
 char *builtin_write_one(Assignment assignment, cJSON *record);
 

@@ -16,8 +16,8 @@ static const char runtime[] =
 	"}\n";
 
 /*
- * A proxy keeps the name, length, properties and `this` of the function that a factory made. What is
- * no function, such as a schema, cannot be called, so its making stands for that.
+ * A proxy keeps the name, length, properties and `this` of the function that a factory made. What
+ * is no function, such as a schema, cannot be called, so its making stands for that.
  */
 static const char factory_runtime[] =
 	"function sidecrew$made(target, made) {\n"
