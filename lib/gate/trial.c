@@ -138,13 +138,27 @@ static cJSON *tests_facing(const Trial *trial, const Attempt *attempts, guint co
 	return indexes;
 }
 
-static Round limits(const Trial *trial)
+static int slowest_test_ms(const cJSON *report)
 {
-	int usual_ms = trial->worker_is_fresh ? trial->fresh_ms : trial->warm_ms;
 	int slowest_ms = 0;
 
-	json_each (test, json_get(trial->baseline, "tests"))
+	json_each (test, json_get(report, "tests"))
 		slowest_ms = MAX(slowest_ms, json_int(test, "ms", 0));
+	return slowest_ms;
+}
+
+static void note_warm_times(Trial *trial, const cJSON *report)
+{
+	trial->warm_ms = json_int(report, "ms", 0);
+	trial->warm_test_ms = slowest_test_ms(report);
+}
+
+static Round limits(const Trial *trial)
+{
+	bool fresh = trial->worker_is_fresh;
+	int usual_ms = fresh ? trial->fresh_ms : trial->warm_ms;
+	int slowest_ms = fresh ? slowest_test_ms(trial->baseline) : trial->warm_test_ms;
+
 	return (Round){
 		.tick_limit = (long)json_number(trial->baseline, "ticks", 0) * TICK_FACTOR +
 			      TICK_ALLOWANCE,
@@ -165,7 +179,7 @@ static bool control_passes(Trial *trial, const GArray *attempts)
 	round.timeout_ms = trial->patient_ms;
 	play(trial, &round, &report);
 	if (report)
-		trial->warm_ms = json_int(report, "ms", 0);
+		note_warm_times(trial, report);
 	return report_is_clean(report);
 }
 
@@ -236,7 +250,7 @@ bool trial_run(Trial *trial, GArray *attempts, GError **error)
 {
 	if (attempts->len == 0)
 		return true;
-	trial->warm_ms = json_int(trial->baseline, "ms", 0);
+	note_warm_times(trial, trial->baseline);
 	if (trial->passes_again || control_passes(trial, attempts)) {
 		if (!try_all(trial, attempts, error))
 			return false;

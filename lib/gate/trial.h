@@ -19,10 +19,11 @@ typedef struct {
 	/* If a worker is open on those files already, the report of its first round. */
 	const cJSON *earlier;
 
-	cJSON *baseline; /* the report with no mutant on; set by trial_begin() */
-	int warm_ms;     /* how long that takes once everything is compiled */
-	int fresh_ms;    /* and in a fresh worker */
-	int patient_ms;  /* for a test on a busy machine; 0: the project's own limit */
+	cJSON *baseline;  /* the report with no mutant on; set by trial_begin() */
+	int warm_ms;      /* how long that takes once everything is compiled */
+	int fresh_ms;     /* and in a fresh worker */
+	int warm_test_ms; /* how long its slowest test takes once everything is compiled */
+	int patient_ms;   /* for a test on a busy machine; 0: the project's own limit */
 	bool has_worker, worker_is_fresh;
 	bool worker_each;  /* the tests cannot be run twice in one */
 	bool passes_again; /* the baseline has been seen in a used worker */
