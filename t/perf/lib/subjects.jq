@@ -6,6 +6,7 @@ foreach (inputs | select(.kind == "test" and .verdict.outcome == "survived")) as
   | ($functions[] | select(.file == $task.file and .name == $task.function)) as $function
   | {
       target: $record.id,
+      private: ($task.import | not),
       lines: "\($task.file):\($function.line)-\($function.end_line)",
       mutants: ($record.mutation.mutants | length),
       # The functions of one module share a test path, and here each needs its own.

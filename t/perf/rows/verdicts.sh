@@ -70,9 +70,10 @@ row_verify() {
 
 row_batch() {
 	local count=${CANDIDATES:-40} subjects tests sample seconds
-	# A project with too few functions gives some of its tests twice.
-	subjects=$(draw "$project" "$count" | jq -cs --argjson count "$count" \
-		'range($count) as $i | .[$i % length] | .test |= sub("given-"; "given-\($i)-")')
+	# With no --target, `verify` judges what a test calls, which is never a private function.
+	# A project with too few others gives some of its tests twice.
+	subjects=$(draw "$project" $((count * 2)) | jq -cs --argjson count "$count" \
+		'map(select(.private | not)) | range($count) as $i | .[$i % length] | .test |= sub("given-"; "given-\($i)-")')
 	sample=$(sed -n "1,${SAMPLE:-4}p" <<<"$subjects")
 	tests=$(jq -rs 'map(.test) | @sh' <<<"$subjects")
 	lay_tests "$subjects"
