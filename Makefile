@@ -4,7 +4,7 @@
 # make test-sanitized   run the TAP scripts on programs built with ASan and UBSan
 # make test-long        run t/long/ on the real projects in $(SHARED)/corpus
 # make cases            put the honest and cheating tests in $(SHARED)/cases to the gate
-# make fuzz             run each target in t/fuzz/ for FUZZ_SECONDS; needs clang with libFuzzer
+# make fuzz             run each target in t/fuzz/ for FUZZ_SECONDS; needs clang 22 with libFuzzer
 # make lint             set up and run the linters; F='FILE-OR-FOLDER...' picks some
 # make set-up           install the system packages that are missing
 
@@ -23,7 +23,7 @@ FETCHED = node_modules/.package-lock.json
 WARNINGS = -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
 INCLUDES = -Ilib -isystem $(RUNTIME)/include \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
-OWN_CFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE $(WARNINGS) $(INCLUDES)
+OWN_CFLAGS = -std=c23 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -D_DARWIN_C_SOURCE $(WARNINGS) $(INCLUDES)
 LDLIBS = -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lm
 
 LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c lib/*/*/*/*.c)
@@ -79,12 +79,13 @@ cases: ready-to-test
 	else echo "cases: skipped, as there is no $(SHARED)/cases/run; set SHARED"; fi
 
 FUZZ_SECONDS ?= 60
+FUZZ_CC ?= clang-22
 FUZZ_FLAGS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZERS := $(patsubst %.c,build/fuzz/%,$(wildcard t/fuzz/*.c))
 
 # Inputs that reach new code, and any that fail, are kept beside each fuzzer.
 fuzz:
-	@$(MAKE) $(IN_PARALLEL) BUILD=build/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS) -fsanitize=fuzzer-no-link' $(FUZZERS)
+	@$(MAKE) $(IN_PARALLEL) BUILD=build/fuzz CC=$(FUZZ_CC) CFLAGS='$(FUZZ_FLAGS) -fsanitize=fuzzer-no-link' $(FUZZERS)
 	@set -e; for fuzzer in $(FUZZERS); do mkdir -p $$fuzzer.inputs; \
 		G_SLICE=always-malloc $$fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=2048 -timeout=20 \
 			-verbosity=0 -print_final_stats=1 -artifact_prefix=$$fuzzer- \
@@ -106,7 +107,7 @@ $(FETCHED): package-lock.json
 
 build/vendor/runtime.o: $(FETCHED)
 	@mkdir -p $(@D)
-	$(CC) -O2 -std=c11 -D_DEFAULT_SOURCE -I$(RUNTIME)/include -I$(RUNTIME)/src -c -o $@ $(RUNTIME)/src/lib.c
+	$(CC) -O2 -std=c23 -D_DEFAULT_SOURCE -I$(RUNTIME)/include -I$(RUNTIME)/src -c -o $@ $(RUNTIME)/src/lib.c
 
 build/vendor/%.o: $(FETCHED)
 	@mkdir -p $(@D)

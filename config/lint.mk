@@ -1,7 +1,7 @@
 # The checks of `make lint`. Each file that passes leaves a stamp, so only changes are checked again.
 
 # The release that config/set-up installs, if it is here.
-clang_tool = $(firstword $(shell command -v $(1)-14) $(1))
+clang_tool = $(firstword $(shell command -v $(1)-22) $(1))
 CLANG := $(call clang_tool,clang)
 CLANG_FORMAT := $(call clang_tool,clang-format)
 CLANG_TIDY := $(call clang_tool,clang-tidy)

@@ -7,7 +7,7 @@
 static gboolean json;
 
 static const GOptionEntry entries[] = {
-	{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object per file", NULL },
+	{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object per file", nullptr },
 	G_OPTION_ENTRY_NULL,
 };
 
@@ -20,7 +20,7 @@ static void tell(const Deliverable *file, Applied applied, const GError *error)
 	json_set_str(line, "root", file->proof->root);
 	json_set_str(line, "path", file->path);
 	json_set_str(line, "result", words[applied]);
-	json_set_str(line, "message", error ? error->message : NULL);
+	json_set_str(line, "message", error ? error->message : nullptr);
 	if (json)
 		record_write(line);
 	else if (error)
@@ -36,7 +36,7 @@ static int apply_run(const Ledger *ledger)
 	int status = EXIT_DONE;
 
 	array_each (Deliverable, file, files) {
-		g_autoptr(GError) error = NULL;
+		g_autoptr(GError) error = nullptr;
 		Applied applied = apply_file(file, sources, &error);
 
 		tell(file, applied, error);
@@ -53,14 +53,14 @@ static int apply_run(const Ledger *ledger)
 
 int main(int argc, char **argv)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	options_parse(&argc, &argv, "[RUN]", "Write the tests of a run into the project.", entries,
-		      NULL);
+		      nullptr);
 	if (argc > 2)
 		die(EXIT_USAGE, "unexpected argument '%s'; name at most one run", argv[2]);
-	g_autofree char *run = run_find(argc > 1 ? argv[1] : NULL, "test", &error);
-	g_autoptr(Ledger) ledger = run ? ledger_open(run, &error) : NULL;
+	g_autofree char *run = run_find(argc > 1 ? argv[1] : nullptr, "test", &error);
+	g_autoptr(Ledger) ledger = run ? ledger_open(run, &error) : nullptr;
 
 	if (!ledger)
 		die(error_exit_status(error), "%s", error->message);

@@ -5,7 +5,7 @@
 static void ask(cJSON *record, void *chat)
 {
 	const char *prompt = json_str(record, "prompt.text");
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	if (!prompt) {
 		record_stop(record, REASON_BAD_TASK,
@@ -22,8 +22,8 @@ static void ask(cJSON *record, void *chat)
 
 int main(int argc, char **argv)
 {
-	options_parse(&argc, &argv, NULL, "Send each record's prompt to a model server.",
-		      server_options, NULL);
+	options_parse(&argc, &argv, nullptr, "Send each record's prompt to a model server.",
+		      server_options, nullptr);
 	g_autoptr(Server) server = server_from_options();
 	g_autoptr(Chat) chat = chat_new(server);
 

@@ -6,7 +6,7 @@
 static gboolean json;
 
 static const GOptionEntry options[] = {
-	{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object per check", NULL },
+	{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print one JSON object per check", nullptr },
 	G_OPTION_ENTRY_NULL,
 };
 
@@ -14,7 +14,7 @@ int main(int argc, char **argv)
 {
 	options_parse(&argc, &argv, "[PATH]",
 		      "Check that this machine, and the project at PATH, have what a run needs.",
-		      options, jail_options, NULL);
+		      options, jail_options, nullptr);
 	Report report = { .json = json };
 	const char *path = argc > 1 ? argv[1] : ".";
 

@@ -4,7 +4,7 @@
 
 int main(int argc, char **argv)
 {
-	options_parse(&argc, &argv, NULL, "Do what sc-run and sc-mutate do, in one runner.",
-		      jail_options, NULL);
+	options_parse(&argc, &argv, nullptr, "Do what sc-run and sc-mutate do, in one runner.",
+		      jail_options, nullptr);
 	return runners_serve(mutation_measure_after_run);
 }

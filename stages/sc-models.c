@@ -21,17 +21,17 @@ static gboolean json, determinism;
 static ServeOptions serving = { .launch.context = DEFAULT_CONTEXT };
 
 static const GOptionEntry options[] = {
-	{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print NDJSON", NULL },
+	{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print NDJSON", nullptr },
 	{ "port", 0, 0, G_OPTION_ARG_INT, &serving.launch.port, "With serve: the port", "N" },
 	{ "context", 0, 0, G_OPTION_ARG_INT, &serving.launch.context,
 	  "With serve: the room for a prompt and its answer (8192)", "TOKENS" },
 	{ "threads", 0, 0, G_OPTION_ARG_INT, &serving.launch.threads,
 	  "With serve: the threads for the model", "N" },
-	{ "wait", 0, 0, G_OPTION_ARG_NONE, &serving.wait, "With serve: wait for memory", NULL },
+	{ "wait", 0, 0, G_OPTION_ARG_NONE, &serving.wait, "With serve: wait for memory", nullptr },
 	{ "allow-unpinned", 0, 0, G_OPTION_ARG_NONE, &serving.allow_unpinned,
-	  "With serve: take a local model that has no pin", NULL },
+	  "With serve: take a local model that has no pin", nullptr },
 	{ "determinism", 0, 0, G_OPTION_ARG_NONE, &determinism,
-	  "With bench: ask the same five times, and compare", NULL },
+	  "With bench: ask the same five times, and compare", nullptr },
 	G_OPTION_ENTRY_NULL,
 };
 
@@ -60,7 +60,8 @@ static void print_row(const cJSON *entry)
 {
 	const char *licence = json_str(entry, "licence"), *revision = json_str(entry, "revision");
 	g_autofree char *name = text_one_line(json_str(entry, "name"), MAX_NAME_CHARS);
-	g_autofree char *marked = g_strconcat(name, json_true(entry, "default") ? " *" : "", NULL);
+	g_autofree char *marked =
+		g_strconcat(name, json_true(entry, "default") ? " *" : "", nullptr);
 	g_autofree char *size = in_gigabytes(catalog_bytes(entry) / (1 << 20));
 	g_autofree char *memory = in_gigabytes(json_number(entry, "memory_mb", 0));
 	g_autofree char *pin = g_strndup(revision ? revision : "-", 8);
@@ -69,7 +70,7 @@ static void print_row(const cJSON *entry)
 	       json_true(entry, "fits") ? "yes" : "no", pin, json_str(entry, "state"));
 }
 
-static int list(G_GNUC_UNUSED const char *operand, G_GNUC_UNUSED GError **error)
+static int list([[maybe_unused]] const char *operand, [[maybe_unused]] GError **error)
 {
 	g_autoptr(cJSON) entries = catalog_all(), served = served_read();
 	double spare_gb = machine_spare_mb() / 1024.0;
@@ -126,12 +127,12 @@ static int serve(const char *name, GError **error)
 	return EXIT_DONE;
 }
 
-static int stop(G_GNUC_UNUSED const char *operand, GError **error)
+static int stop([[maybe_unused]] const char *operand, GError **error)
 {
 	g_autoptr(cJSON) served = served_read();
 
 	if (!served) {
-		report(NULL, "No model is being served.");
+		report(nullptr, "No model is being served.");
 		return EXIT_DONE;
 	}
 	if (!serve_stop(served, error))
@@ -141,7 +142,7 @@ static int stop(G_GNUC_UNUSED const char *operand, GError **error)
 	return EXIT_DONE;
 }
 
-static int bench(G_GNUC_UNUSED const char *operand, GError **error)
+static int bench([[maybe_unused]] const char *operand, GError **error)
 {
 	g_autoptr(Server) server = server_from_options();
 	g_autoptr(cJSON) result = (determinism ? bench_determinism : bench_speed)(server, error);
@@ -173,16 +174,16 @@ static const struct {
 
 int main(int argc, char **argv)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	options_parse(&argc, &argv, "list | pull [MODEL] | serve [MODEL] | stop | bench",
-		      "Fetch, serve and measure models.", options, server_options, NULL);
+		      "Fetch, serve and measure models.", options, server_options, nullptr);
 	for (size_t i = 0; argc > 1 && i < G_N_ELEMENTS(actions); i++) {
 		if (!text_is(argv[1], actions[i].name))
 			continue;
 		if (argc > 2 + actions[i].operands)
 			die(EXIT_USAGE, "unexpected argument '%s'; see --help", argv[argc - 1]);
-		int status = actions[i].act(argc > 2 ? argv[2] : NULL, &error);
+		int status = actions[i].act(argc > 2 ? argv[2] : nullptr, &error);
 
 		if (error)
 			complain("%s", error->message);

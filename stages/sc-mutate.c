@@ -4,7 +4,7 @@
 
 int main(int argc, char **argv)
 {
-	options_parse(&argc, &argv, NULL, "Put the mutants of its target to each candidate.",
-		      jail_options, NULL);
+	options_parse(&argc, &argv, nullptr, "Put the mutants of its target to each candidate.",
+		      jail_options, nullptr);
 	return runners_serve(mutation_measure);
 }

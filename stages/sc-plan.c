@@ -11,7 +11,7 @@ static struct {
 
 static const GOptionEntry entries[] = {
 	{ "ignore-existing", 0, 0, G_OPTION_ARG_NONE, &given.ignore_existing,
-	  "Measure as if the project had no tests", NULL },
+	  "Measure as if the project had no tests", nullptr },
 	{ "since", 0, 0, G_OPTION_ARG_FILENAME, &given.since,
 	  "Only what was added or changed since a git ref", "REF" },
 	{ "min-score", 0, 0, G_OPTION_ARG_FILENAME, &given.min_score,
@@ -19,7 +19,7 @@ static const GOptionEntry entries[] = {
 	{ "plan", 0, 0, G_OPTION_ARG_FILENAME, &given.plan, "Check and complete a file of tasks",
 	  "FILE" },
 	{ "verify", 0, 0, G_OPTION_ARG_NONE, &given.verify, "The paths are tests to be gated",
-	  NULL },
+	  nullptr },
 	{ "target", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.targets,
 	  "With --verify: the function under test", "FILE#FUNCTION" },
 	{ "next", 0, 0, G_OPTION_ARG_FILENAME, &given.next, "Print what a run has still to do",
@@ -29,7 +29,7 @@ static const GOptionEntry entries[] = {
 
 static double parse_score(const char *text)
 {
-	char *end = NULL;
+	char *end = nullptr;
 	double score = g_ascii_strtod(text, &end) / (g_str_has_suffix(text, "%") ? 100 : 1);
 
 	if (end == text || !text_in(end, STRINGS("", "%")) || !(score >= 0 && score <= 1))
@@ -56,13 +56,13 @@ static bool plan_next(GError **error)
 
 	if (ledger)
 		next_write(ledger);
-	return ledger != NULL;
+	return ledger != nullptr;
 }
 
 static bool plan(const char *const *paths, GError **error)
 {
 	g_autoptr(GPtrArray) scope = scope_new();
-	g_autoptr(Since) since = given.since ? since_open(given.since, error) : NULL;
+	g_autoptr(Since) since = given.since ? since_open(given.since, error) : nullptr;
 	PlanOptions options = { given.ignore_existing,
 				given.min_score ? parse_score(given.min_score) : -1, since };
 
@@ -79,13 +79,13 @@ static bool plan(const char *const *paths, GError **error)
 
 int main(int argc, char **argv)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	options_parse(&argc, &argv, "[PATH[#FUNCTION]]...",
 		      "Print one task for each function to be tested, or each test to be gated.",
-		      entries, NULL);
+		      entries, nullptr);
 	check_usage(argc > 1);
-	argv[argc] = NULL;
+	argv[argc] = nullptr;
 	if (given.next ? plan_next(&error)
 		       : plan(argc > 1 ? (const char *const *)argv + 1 : STRINGS("."), &error))
 		return EXIT_DONE;

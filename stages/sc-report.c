@@ -7,9 +7,10 @@ static gboolean json, skipped, writing;
 static int seconds;
 
 static const GOptionEntry entries[] = {
-	{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print NDJSON and nothing else", NULL },
-	{ "skipped", 0, 0, G_OPTION_ARG_NONE, &skipped, "With tasks: only the skipped ones", NULL },
-	{ "writing", 0, 0, G_OPTION_ARG_NONE, &writing, "With summary: sc-apply follows", NULL },
+	{ "json", 0, 0, G_OPTION_ARG_NONE, &json, "Print NDJSON and nothing else", nullptr },
+	{ "skipped", 0, 0, G_OPTION_ARG_NONE, &skipped, "With tasks: only the skipped ones",
+	  nullptr },
+	{ "writing", 0, 0, G_OPTION_ARG_NONE, &writing, "With summary: sc-apply follows", nullptr },
 	{ "seconds", 0, 0, G_OPTION_ARG_INT, &seconds, "With summary: the time taken", "N" },
 	G_OPTION_ENTRY_NULL,
 };
@@ -31,23 +32,23 @@ static View *view_named(const char *name)
 
 int main(int argc, char **argv)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	options_parse(&argc, &argv, "{summary|tasks|review|escalated|status|dry-run} [RUN]",
-		      "Show a run.", entries, NULL);
+		      "Show a run.", entries, nullptr);
 	if (argc < 2 || argc > 3)
 		die(EXIT_USAGE, "expected a view and at most one run; see 'sc-report --help'");
 	ReportOptions options = { json, skipped, writing, seconds };
 
 	if (text_is(argv[1], "dry-run"))
 		return report_dry_run(&options);
-	View *view = text_is(argv[1], "status") ? NULL : view_named(argv[1]);
-	g_autofree char *run =
-		run_find(argc > 2 ? argv[2] : NULL, view == report_review ? "test" : NULL, &error);
+	View *view = text_is(argv[1], "status") ? nullptr : view_named(argv[1]);
+	g_autofree char *run = run_find(argc > 2 ? argv[2] : nullptr,
+					view == report_review ? "test" : nullptr, &error);
 
 	if (run && !view)
 		return report_status(run, &options);
-	g_autoptr(Ledger) ledger = run ? ledger_open(run, &error) : NULL;
+	g_autoptr(Ledger) ledger = run ? ledger_open(run, &error) : nullptr;
 
 	if (!ledger)
 		die(error_exit_status(error), "%s", error->message);

@@ -2,15 +2,15 @@
 #include "record/stage.h"
 #include "verdict/route.h"
 
-static void route(cJSON *record, G_GNUC_UNUSED void *data)
+static void route(cJSON *record, [[maybe_unused]] void *data)
 {
 	route_record(record);
 }
 
 int main(int argc, char **argv)
 {
-	options_parse(&argc, &argv, NULL,
+	options_parse(&argc, &argv, nullptr,
 		      "Decide whether to accept, review, retry, escalate or drop each record.",
-		      NULL);
+		      nullptr);
 	return stage_run(&(Stage){ .each = route, .sees_stopped = true });
 }

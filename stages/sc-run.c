@@ -4,8 +4,8 @@
 
 int main(int argc, char **argv)
 {
-	options_parse(&argc, &argv, NULL,
+	options_parse(&argc, &argv, nullptr,
 		      "Run each candidate on the original code, then again elsewhere.",
-		      jail_options, NULL);
+		      jail_options, nullptr);
 	return runners_serve(run_measure);
 }

@@ -3,15 +3,15 @@
 #include "jail/jail.h"
 #include "record/stage.h"
 
-static void check_record(cJSON *record, void *data G_GNUC_UNUSED)
+static void check_record(cJSON *record, [[maybe_unused]] void *data)
 {
 	sandbox_check(record);
 }
 
 int main(int argc, char **argv)
 {
-	options_parse(&argc, &argv, NULL,
+	options_parse(&argc, &argv, nullptr,
 		      "Check that each candidate is honest and stays in its place.", jail_options,
-		      NULL);
+		      nullptr);
 	return stage_run(&(Stage){ .each = check_record });
 }

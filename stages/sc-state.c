@@ -14,16 +14,16 @@ static const GOptionEntry entries[] = {
 	G_OPTION_ENTRY_NULL,
 };
 
-static bool print_path(const char *run, G_GNUC_UNUSED GError **error)
+static bool print_path(const char *run, [[maybe_unused]] GError **error)
 {
 	return puts(run) >= 0;
 }
 
 static bool begin(const char *run, GError **error)
 {
-	g_autoptr(Ledger) ledger = run_lock(run, error) ? ledger_open(run, error) : NULL;
+	g_autoptr(Ledger) ledger = run_lock(run, error) ? ledger_open(run, error) : nullptr;
 
-	if (!ledger || !run_set_latest(run, NULL, error))
+	if (!ledger || !run_set_latest(run, nullptr, error))
 		return false;
 	array_each (char, root, ledger->roots)
 		if (!run_set_latest(run, root, error))
@@ -35,7 +35,7 @@ static bool begin(const char *run, GError **error)
 
 static bool shard(const char *run, GError **error)
 {
-	Round round = { 0 };
+	Round round = {};
 
 	return shard_round(run, (unsigned)MAX(jobs, 0), &round, error) &&
 	       printf("%u %u\n", round.lanes, round.records);
@@ -45,15 +45,15 @@ static bool end(const char *run, GError **error)
 {
 	g_autoptr(Ledger) before = ledger_open(run, error);
 	g_autoptr(Ledger) after =
-		before && watch_end(before, error) ? ledger_open(run, error) : NULL;
-	g_autoptr(cJSON) tally = after ? tally_take(after) : NULL;
+		before && watch_end(before, error) ? ledger_open(run, error) : nullptr;
+	g_autoptr(cJSON) tally = after ? tally_take(after) : nullptr;
 
 	if (!tally)
 		return false;
 	run_remove(run, "jails");
 	run_remove(run, "shards");
 	run_remove(run, "todo.ndjson");
-	run_write(run, "tally.json", tally, NULL); /* it only makes `status` quick */
+	run_write(run, "tally.json", tally, nullptr); /* it only makes `status` quick */
 	return true;
 }
 
@@ -74,20 +74,20 @@ static const struct {
 
 int main(int argc, char **argv)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	size_t chosen = 0;
 
 	options_parse(&argc, &argv, "new COMMAND | {find|begin|shard|end|cancel} [RUN]",
-		      "Keep a run's folder for the driver.", entries, NULL);
+		      "Keep a run's folder for the driver.", entries, nullptr);
 	while (argc > 1 && chosen < G_N_ELEMENTS(actions) &&
 	       !text_is(argv[1], actions[chosen].name))
 		chosen++;
 	if (argc < 2 || argc > 3 || chosen == G_N_ELEMENTS(actions) || (chosen == 0 && argc < 3))
 		die(EXIT_USAGE,
 		    "expected an action and at most one operand; see 'sc-state --help'");
-	const char *operand = argc > 2 ? argv[2] : NULL;
+	const char *operand = argc > 2 ? argv[2] : nullptr;
 	g_autofree char *run =
-		chosen == 0 ? run_create(operand, &error) : run_find(operand, NULL, &error);
+		chosen == 0 ? run_create(operand, &error) : run_find(operand, nullptr, &error);
 
 	if (run)
 		actions[chosen].act(run, &error);

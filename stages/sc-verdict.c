@@ -2,13 +2,13 @@
 #include "record/stage.h"
 #include "verdict/verdict.h"
 
-static void decide(cJSON *record, G_GNUC_UNUSED void *data)
+static void decide(cJSON *record, [[maybe_unused]] void *data)
 {
 	verdict_decide(record);
 }
 
 int main(int argc, char **argv)
 {
-	options_parse(&argc, &argv, NULL, "Decide whether each candidate survives.", NULL);
+	options_parse(&argc, &argv, nullptr, "Decide whether each candidate survives.", nullptr);
 	return stage_run(&(Stage){ .each = decide, .sees_stopped = true });
 }

@@ -33,6 +33,18 @@ candidate() {
 		  candidate: {files: [{$path, $text}]}, sandbox: {plain: true}}'
 }
 
+# with_installed_types: a global, a module, and a broken module; the tsconfig names none of them.
+with_installed_types() {
+	jq 'del(.compilerOptions.types)' tsconfig.json >new && mv new tsconfig.json &&
+		put node_modules/@types/script/index.d.ts 'declare const BUILD: number;' &&
+		put node_modules/@types/used/index.d.ts 'export const n: number;' &&
+		put node_modules/@types/unused/index.d.ts 'export const = no syntax;'
+}
+
+uses_installed_types() {
+	candidate all "import { n } from \"used\"; $good label(BUILD + n);"
+}
+
 # outcomes FILE ID:WORD...: each record's reason for stopping, or else "ok" or "null".
 outcomes() {
 	local file=$1

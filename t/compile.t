@@ -78,12 +78,11 @@ check 'ambient types are found in declarations, in source that is not imported, 
 	candidate all "$good const flag: keyof Flags = \"fast\"; it(\"x\", () => expect(BUILD).toBe(flag));" |
 	sc-compile >../out && outcomes ../out all:ok
 '
-check 'of the installed types, those that are only modules are read only when imported' '
-	new_project && jq "del(.compilerOptions.types)" tsconfig.json >new && mv new tsconfig.json &&
-	put node_modules/@types/script/index.d.ts "declare const BUILD: number;" &&
-	put node_modules/@types/used/index.d.ts "export const n: number;" &&
-	put node_modules/@types/unused/index.d.ts "export const = no syntax;" &&
-	candidate all "import { n } from \"used\"; $good label(BUILD + n);" | sc-compile >../out && outcomes ../out all:ok
+check 'installed types are read unasked only where the compiler would read them' '
+	new_project && with_installed_types && uses_installed_types >../in &&
+	sc-compile <../in >../unasked && outcomes ../unasked all:compile_error &&
+	jq ".compilerOptions.types = [\"script\"]" tsconfig.json >new && mv new tsconfig.json &&
+	sc-compile <../in >../asked && outcomes ../asked all:ok
 '
 check 'a tsconfig that leaves tests out, with rootDir, composite and a name that means build output' '
 	new_project "{\"composite\":true,\"rootDir\":\"src\",\"outDir\":\"dist\",\"emitDeclarationOnly\":true,\"isolatedDeclarations\":true}" &&

@@ -62,7 +62,7 @@ one_stands_down() {
 check 'a run merges survivors, retries once, and sums up' '
 	project one second bad murky buggy && echo "export function nothing() {}" >>src/a.ts &&
 	sidecrew test src >../out &&
-	says "vitest 3." && says "src/a.ts:1  buggy(0) returns NaN" &&
+	says "vitest 5." && says "src/a.ts:1  buggy(0) returns NaN" &&
 	says "src/a.test.ts  3 tests  catch 6 of 9 mutants, 3 new" && says "6 functions in" &&
 	says "   3 got tests" && says "   1 has nothing to mutate" && says "   1 got no test past the gate" &&
 	says "   1 not measured: runner_failed in src/a.ts#murky" && says "Nothing was written" &&

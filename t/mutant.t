@@ -114,8 +114,8 @@ check 'a target can be called before its module has run' '
 check 'the harmless edit outlives compiling' '
 	use_fixture switch-traps && mutants --show harmless traps.tsx >edited.tsx && mutants --show functions traps.tsx >functions &&
 	node --input-type=module -e "
-		import { transformWithEsbuild } from \"vite\"; import fs from \"node:fs\";
-		console.log((await transformWithEsbuild(fs.readFileSync(\"edited.tsx\", \"utf8\"), \"edited.tsx\")).code)" >compiled &&
+		import { transformWithOxc } from \"vite\"; import fs from \"node:fs\";
+		console.log((await transformWithOxc(fs.readFileSync(\"edited.tsx\", \"utf8\"), \"edited.tsx\")).code)" >compiled &&
 	[ "$(grep -c "sidecrew" compiled)" -ge "$(wc -l <functions)" ]
 '
 check 'in the shadow, the compiler finds fault with just the mutants that deserve it' '

@@ -6,7 +6,7 @@
 static char *entry_path(const char *subject, const char *key)
 {
 	g_autofree char *hash = text_hash(key, strlen(key));
-	g_autofree char *relative = g_build_filename("cache", subject, hash, NULL);
+	g_autofree char *relative = g_build_filename("cache", subject, hash, nullptr);
 
 	return path_state(relative);
 }
@@ -22,5 +22,5 @@ void cache_put(const char *subject, const char *key, const cJSON *value)
 {
 	g_autofree char *path = entry_path(subject, key);
 
-	json_write_file(path, value, NULL);
+	json_write_file(path, value, nullptr);
 }

@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 
-/* NULL if there is no such entry. The caller owns the result. */
+/* nullptr if there is no such entry. The caller owns the result. */
 cJSON *cache_get(const char *subject, const char *key);
 
 /* A value that cannot be stored is dropped: it only costs time. */

@@ -16,7 +16,7 @@ enum {
 	EXIT_UNMEASURED = 3, /* a missing tool, I/O, memory */
 };
 
-/* Set *error, unless error is NULL. Returns false, for `return fail(...)`. */
+/* Set *error, unless error is nullptr. Returns false, for `return fail(...)`. */
 bool fail(GError **error, Reason reason, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* The reason given to fail(); REASON_SYSTEM_ERROR for an error that came from GLib. */
@@ -29,4 +29,4 @@ int error_exit_status(const GError *error);
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* complain(), then exit. */
-G_GNUC_NORETURN void die(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+[[noreturn]] void die(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -54,15 +54,15 @@ static bool check_readable(const char *path, GError **error)
 
 char *file_read(const char *path, GError **error)
 {
-	g_autofree char *text = NULL;
+	g_autofree char *text = nullptr;
 	gsize length = 0;
 
 	if (!check_readable(path, error) || !g_file_get_contents(path, &text, &length, error))
-		return NULL;
+		return nullptr;
 	if (strlen(text) != length) {
 		fail(error, REASON_TARGET_UNREADABLE, "'%s' holds NUL bytes; save it as UTF-8",
 		     path);
-		return NULL;
+		return nullptr;
 	}
 	return g_steal_pointer(&text);
 }
@@ -102,7 +102,7 @@ static int compare_names(const void *left, const void *right)
 GPtrArray *folder_names(const char *folder)
 {
 	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+	g_autoptr(GDir) dir = g_dir_open(folder, 0, nullptr);
 
 	for (const char *name; dir && (name = g_dir_read_name(dir));)
 		g_ptr_array_add(names, g_strdup(name));
@@ -110,8 +110,8 @@ GPtrArray *folder_names(const char *folder)
 	return names;
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-			G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *position)
+static int remove_entry(const char *path, [[maybe_unused]] const struct stat *status,
+			[[maybe_unused]] int type, [[maybe_unused]] struct FTW *position)
 {
 	g_remove(path);
 	return 0;
@@ -131,7 +131,7 @@ bool path_within(const char *path, const char *folder)
 
 char *path_relative(const char *path, const char *folder)
 {
-	g_autoptr(GString) way = g_string_new(NULL);
+	g_autoptr(GString) way = g_string_new(nullptr);
 	g_autofree char *common = g_strdup(folder);
 
 	while (!path_within(path, common)) {
@@ -152,11 +152,11 @@ char *path_relative(const char *path, const char *folder)
 /* The nearest folder above this program that holds lib/shim. */
 static char *find_home(void)
 {
-	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+	g_autofree char *program = g_file_read_link("/proc/self/exe", nullptr);
 	char *folder = g_path_get_dirname(program ? program : "/");
 
 	while (!text_is(folder, "/")) {
-		g_autofree char *shims = g_build_filename(folder, "lib", "shim", NULL);
+		g_autofree char *shims = g_build_filename(folder, "lib", "shim", nullptr);
 
 		if (g_file_test(shims, G_FILE_TEST_IS_DIR))
 			return folder;
@@ -173,15 +173,15 @@ char *path_shipped(const char *relative)
 
 	if (!home)
 		home = find_home();
-	return g_build_filename(home, relative, NULL);
+	return g_build_filename(home, relative, nullptr);
 }
 
 char *path_state(const char *relative)
 {
 	const char *chosen = g_getenv("SIDECREW_DIR");
-	g_autofree char *path = chosen && *chosen ? g_build_filename(chosen, relative, NULL)
+	g_autofree char *path = chosen && *chosen ? g_build_filename(chosen, relative, nullptr)
 						  : g_build_filename(g_get_user_state_dir(),
-								     "sidecrew", relative, NULL);
+								     "sidecrew", relative, nullptr);
 
-	return g_canonicalize_filename(path, NULL);
+	return g_canonicalize_filename(path, nullptr);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 enum {
 	FILE_MAX_BYTES = 8 << 20

@@ -11,10 +11,10 @@ enum {
 
 cJSON *json_first(const cJSON *list)
 {
-	return list ? list->child : NULL;
+	return list ? list->child : nullptr;
 }
 
-/* Step over the string that opens at `at`. NULL if cJSON would read it wrongly. */
+/* Step over the string that opens at `at`. nullptr if cJSON would read it wrongly. */
 static const char *skip_string(const char *at)
 {
 	for (at++; *(at += strcspn(at, "\"\\")) == '\\' && at[1]; at += 2) {
@@ -22,9 +22,9 @@ static const char *skip_string(const char *at)
 			continue;
 		for (int i = 2; i < 6; i++)
 			if (!g_ascii_isxdigit(at[i]))
-				return NULL;
+				return nullptr;
 		if (g_str_has_prefix(at + 2, "0000"))
-			return NULL;
+			return nullptr;
 	}
 	return *at ? at + 1 : at;
 }
@@ -78,17 +78,17 @@ cJSON *json_parse(const char *text, size_t length, GError **error)
 	const char *end = text;
 	guint next = 0;
 
-	if (!g_utf8_validate_len(text, length, NULL)) {
+	if (!g_utf8_validate_len(text, length, nullptr)) {
 		fail(error, REASON_BAD_TASK, "not UTF-8 text; save it as UTF-8");
-		return NULL;
+		return nullptr;
 	}
 	if (!scan(text, numbers, error))
-		return NULL;
+		return nullptr;
 	cJSON *value = cJSON_ParseWithLengthOpts(text, length + 1, &end, true);
 
 	if (!value) {
 		fail(error, REASON_BAD_TASK, "not valid JSON near byte %td", end - text + 1);
-		return NULL;
+		return nullptr;
 	}
 	keep_long_integers(value, numbers, &next);
 	return value;
@@ -106,18 +106,18 @@ char *json_print(const cJSON *value)
 static cJSON *member(const cJSON *object, const char *key, size_t length)
 {
 	if (!cJSON_IsObject(object))
-		return NULL;
+		return nullptr;
 	json_each (item, object)
 		if (strncmp(item->string, key, length) == 0 && item->string[length] == '\0')
 			return item;
-	return NULL;
+	return nullptr;
 }
 
 cJSON *json_read_file(const char *path)
 {
-	g_autofree char *text = file_read(path, NULL);
+	g_autofree char *text = file_read(path, nullptr);
 
-	return text ? json_parse(text, strlen(text), NULL) : NULL;
+	return text ? json_parse(text, strlen(text), nullptr) : nullptr;
 }
 
 bool json_write_file(const char *path, const cJSON *value, GError **error)
@@ -200,7 +200,7 @@ void json_set_bool(cJSON *object, const char *key, bool value)
 
 static cJSON *new_string(const char *value)
 {
-	g_autofree char *valid = value ? g_utf8_make_valid(value, -1) : NULL;
+	g_autofree char *valid = value ? g_utf8_make_valid(value, -1) : nullptr;
 
 	return valid ? cJSON_CreateString(valid) : cJSON_CreateNull();
 }

@@ -7,7 +7,7 @@
 
 Lines lines_open(int fd)
 {
-	return (Lines){ .fd = fd, .buffer = g_string_new(NULL) };
+	return (Lines){ .fd = fd, .buffer = g_string_new(nullptr) };
 }
 
 void lines_clear(Lines *lines)
@@ -29,7 +29,7 @@ static bool take_buffered(Lines *lines, Line *line)
 		end = buffer->str + buffer->len;
 	*end = '\0';
 	line->length = (size_t)(end - text);
-	line->text = lines->overflowed || line->length > LINE_MAX_BYTES ? NULL : text;
+	line->text = lines->overflowed || line->length > LINE_MAX_BYTES ? nullptr : text;
 	lines->start = lines->scanned;
 	lines->overflowed = false;
 	lines->number++;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 enum {
 	LINE_MAX_BYTES = 32 << 20
@@ -19,7 +18,7 @@ typedef struct {
 } Lines;
 
 typedef struct {
-	char *text; /* without its newline; valid until the next call. NULL if it was too long */
+	char *text; /* without its newline; valid until the next call. nullptr if it was too long */
 	size_t length;
 } Line;
 

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <unistd.h>
 
 typedef int Lock; /* close it to let go */
-#define NO_LOCK (-1)
+constexpr int NO_LOCK = -1;
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Lock, close, NO_LOCK)
 
 /* Wait for the lock, making its file and folders as needed. NO_LOCK on failure. */

@@ -19,10 +19,10 @@ enum {
 /* The number that follows `label` in a file; 0 if there is none, as where a limit is "max". */
 static double number_after(const char *path, const char *label)
 {
-	g_autofree char *text = file_read(path, NULL);
-	const char *found = text ? strstr(text, label) : NULL;
+	g_autofree char *text = file_read(path, nullptr);
+	const char *found = text ? strstr(text, label) : nullptr;
 
-	return found ? g_ascii_strtod(found + strlen(label), NULL) : 0;
+	return found ? g_ascii_strtod(found + strlen(label), nullptr) : 0;
 }
 
 static double within(double have, double limit)
@@ -54,7 +54,7 @@ static double available_bytes(void)
 	int percent = 0;
 	size_t size = sizeof percent;
 
-	sysctlbyname("kern.memorystatus_level", &percent, &size, NULL, 0);
+	sysctlbyname("kern.memorystatus_level", &percent, &size, nullptr, 0);
 	return physical_bytes() * percent / 100;
 #else
 	return number_after("/proc/meminfo", "MemAvailable:") * 1024;
@@ -81,7 +81,7 @@ int machine_spare_mb(void)
 	const char *text = g_getenv("SIDECREW_SPARE_MB");
 	gint64 spare = DEFAULT_SPARE_MB;
 
-	if (text && *text && !g_ascii_string_to_signed(text, 10, 0, G_MAXINT / 2, &spare, NULL))
+	if (text && *text && !g_ascii_string_to_signed(text, 10, 0, G_MAXINT / 2, &spare, nullptr))
 		die(EXIT_USAGE, "SIDECREW_SPARE_MB is '%s'; set it to a number of megabytes", text);
 	return (int)spare;
 }

@@ -19,14 +19,14 @@ static void drop_separator(int *argc, char **argv)
 void options_parse(int *argc, char ***argv, const char *operands, const char *summary, ...)
 {
 	g_autoptr(GOptionContext) context = g_option_context_new(operands);
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	va_list tables;
 
 	setlocale(LC_CTYPE, "C.UTF-8");
 	g_option_context_set_summary(context, summary);
 	va_start(tables, summary);
 	for (const GOptionEntry *table; (table = va_arg(tables, const GOptionEntry *));)
-		g_option_context_add_main_entries(context, table, NULL);
+		g_option_context_add_main_entries(context, table, nullptr);
 	va_end(tables);
 	if (!g_option_context_parse(context, argc, argv, &error))
 		die(EXIT_USAGE, "%s; see '%s --help'", error->message, g_get_prgname());

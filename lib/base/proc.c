@@ -73,7 +73,7 @@ static bool spawn(const ProcSpec *spec, int output_fd, int channel_fd, pid_t *pi
 	return g_spawn_async_with_pipes_and_fds(
 		spec->dir, spec->argv, spec->env, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
 		set_up_child, (void *)spec, -1, output_fd, output_fd, &channel_fd, &target_fd,
-		spec->channel, pid, NULL, NULL, NULL, error);
+		spec->channel, pid, nullptr, nullptr, nullptr, error);
 }
 
 static void close_fd(int *fd)
@@ -100,15 +100,15 @@ Proc *proc_start(const ProcSpec *spec, GError **error)
 	if (!started) {
 		close_fd(&output[0]);
 		close_fd(&channel[0]);
-		return NULL;
+		return nullptr;
 	}
 	Proc *proc = g_new(Proc, 1);
 
 	*proc = (Proc){ .pid = pid,
 			.channel_fd = channel[0],
 			.output_fd = output[0],
-			.output = g_string_new(NULL) };
-	g_unix_set_fd_nonblocking(proc->output_fd, TRUE, NULL);
+			.output = g_string_new(nullptr) };
+	g_unix_set_fd_nonblocking(proc->output_fd, TRUE, nullptr);
 	replace_child(0, pid);
 	return proc;
 }
@@ -148,7 +148,7 @@ static void finish(Proc *proc)
 
 static bool has_ended(const Proc *proc)
 {
-	siginfo_t info = { 0 };
+	siginfo_t info = {};
 
 	return waitid(P_PID, (id_t)proc->pid, &info, WEXITED | WNOHANG | WNOWAIT) < 0 ||
 	       info.si_pid != 0;
@@ -194,12 +194,12 @@ void proc_detach(Proc *proc)
 
 GString *proc_output(const char *dir, const char *const *argv)
 {
-	g_autoptr(Proc) proc = proc_start(&(ProcSpec){ .argv = argv, .dir = dir }, NULL);
+	g_autoptr(Proc) proc = proc_start(&(ProcSpec){ .argv = argv, .dir = dir }, nullptr);
 
 	if (!proc)
-		return NULL;
+		return nullptr;
 	proc_wait(proc, SHORT_COMMAND_S);
 	if (proc->end != PROC_EXITED || proc->status != 0 || proc->output_cut)
-		return NULL;
+		return nullptr;
 	return g_steal_pointer(&proc->output);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <sys/types.h>
 
 enum {
@@ -12,8 +11,8 @@ enum {
 
 typedef struct {
 	const char *const *argv;         /* argv[0] is looked up on our own PATH */
-	const char *dir;                 /* NULL: ours */
-	const char *const *env;          /* NULL: ours */
+	const char *dir;                 /* nullptr: ours */
+	const char *const *env;          /* nullptr: ours */
 	bool channel;                    /* give the child a socket as descriptor PROC_CHANNEL_FD */
 	void (*before_exec)(void *data); /* runs in the child */
 	void *data;
@@ -52,5 +51,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Proc, proc_free)
 /* Let the child outlive us, and free it. It must not write to our pipe. */
 void proc_detach(Proc *proc);
 
-/* The output of a short trusted command, run in dir; NULL unless it exits with 0. */
+/* The output of a short trusted command, run in dir; nullptr unless it exits with 0. */
 GString *proc_output(const char *dir, const char *const *argv);

@@ -6,7 +6,7 @@
 static const struct {
 	const char *word;
 	Outcome outcome;
-} reasons[REASON_COUNT] = { [REASON_NONE] = { NULL, OUTCOME_SURVIVED }, REASONS(REASON_ROW) };
+} reasons[REASON_COUNT] = { [REASON_NONE] = { nullptr, OUTCOME_SURVIVED }, REASONS(REASON_ROW) };
 
 const char *reason_word(Reason reason)
 {

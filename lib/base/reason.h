@@ -1,8 +1,6 @@
 /* The closed list of words that say why a candidate did not survive. */
 #pragma once
 
-#include <stdbool.h>
-
 typedef enum {
 	OUTCOME_SURVIVED,
 	OUTCOME_REJECTED,   /* the candidate is at fault */
@@ -60,10 +58,10 @@ typedef enum {
 	REASONS(REASON_CONSTANT) REASON_COUNT
 } Reason;
 
-/* NULL for REASON_NONE. */
+/* nullptr for REASON_NONE. */
 const char *reason_word(Reason reason);
 
-/* REASON_NONE if word is NULL or not on the list. */
+/* REASON_NONE if word is nullptr or not on the list. */
 Reason reason_from_word(const char *word);
 
 /* OUTCOME_SURVIVED for REASON_NONE. */

@@ -28,7 +28,7 @@ static bool reorders_text(gunichar c)
 char *text_one_line(const char *text, int max_chars)
 {
 	g_autofree char *valid = g_utf8_make_valid(text, -1);
-	GString *line = g_string_new(NULL);
+	GString *line = g_string_new(nullptr);
 	const char *at = g_strstrip(valid);
 
 	for (int shown = 0; *at && shown < max_chars;) {

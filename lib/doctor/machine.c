@@ -3,12 +3,12 @@
 #include "base/text.h"
 #include "jail/jail.h"
 
-/* The first line of a program's --version; NULL if it is missing or fails. */
+/* The first line of a program's --version; nullptr if it is missing or fails. */
 static char *version_of(const char *program)
 {
-	g_autoptr(GString) output = proc_output(NULL, STRINGS(program, "--version"));
+	g_autoptr(GString) output = proc_output(nullptr, STRINGS(program, "--version"));
 
-	return output ? g_strndup(output->str, strcspn(output->str, "\n")) : NULL;
+	return output ? g_strndup(output->str, strcspn(output->str, "\n")) : nullptr;
 }
 
 /* `package` is its name on Debian and in Homebrew. */
@@ -38,8 +38,8 @@ void doctor_check_tools(Report *report)
 
 bool doctor_check_jail(Report *report, const char *workspace)
 {
-	g_autoptr(GError) error = NULL;
-	JailKind kind = { 0 };
+	g_autoptr(GError) error = nullptr;
+	JailKind kind = {};
 	bool works = jail_choose(workspace, &kind, &error);
 
 	if (works && !text_is(kind.confinement, "bubblewrap"))

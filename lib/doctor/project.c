@@ -11,22 +11,23 @@
 #include <sys/stat.h>
 
 enum {
+	/* Lower than what builds sidecrew: a project's tests run on the Node that it asks for. */
 	OLDEST_NODE = 18,
 	START_TIMEOUT_S = 300, /* long enough that a busy machine passes */
 	MAX_FILES_TRIED = 3,
 	MAX_CAUSE_CHARS = 300,
 };
 
-/* What Node prints in the jail. NULL, after a report of the failure, unless it exits with 0. */
+/* What Node prints in the jail. nullptr, after a report of the failure, unless it exits with 0. */
 static char *node_output(Report *report, const char *check, const Project *project,
 			 const char *const *argv, const char *remedy)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autoptr(Jail) jail = launch_node(project, (JailSpec){ .argv = argv }, &error);
 
 	if (!jail) {
 		report_add(report, check, FINDING_FAILED, "%s", error->message);
-		return NULL;
+		return nullptr;
 	}
 	Proc *proc = jail_proc(jail);
 
@@ -37,7 +38,7 @@ static char *node_output(Report *report, const char *check, const Project *proje
 		return g_steal_pointer(&output);
 	report_add(report, check, FINDING_FAILED, "it does not start in the jail (%s); %s", output,
 		   remedy);
-	return NULL;
+	return nullptr;
 }
 
 static const char *wanted_node(const Project *project)
@@ -88,7 +89,7 @@ static void check_compiler(Report *report, const Project *project)
 			   "typescript is not installed; add it to the project's devDependencies");
 		return;
 	}
-	g_autofree char *tsc = g_build_filename(project->compiler_dir, "bin", "tsc", NULL);
+	g_autofree char *tsc = g_build_filename(project->compiler_dir, "bin", "tsc", nullptr);
 	g_autofree char *version =
 		node_output(report, "compiler", project, STRINGS(tsc, "--version"),
 			    "install the project's packages again");
@@ -98,13 +99,13 @@ static void check_compiler(Report *report, const Project *project)
 			   project->compiler_version);
 }
 
-/* The report of one plain round; NULL if the runner gave none. */
+/* The report of one plain round; nullptr if the runner gave none. */
 static cJSON *run_file(Session *session, const char *path, const GPtrArray *files, GError **error)
 {
-	cJSON *result = NULL;
+	cJSON *result = nullptr;
 
 	if (session_start_worker(session, path, files, error) &&
-	    session_round(session, &(Round){ 0 }, &result) != SESSION_OK)
+	    session_round(session, &(Round){}, &result) != SESSION_OK)
 		session_failure(session, error);
 	return result;
 }
@@ -115,7 +116,7 @@ static bool check_runner(Report *report, Session *session)
 	static const char path[] = "sidecrew-doctor.test.js";
 	const Project *project = session_project(session);
 	g_autoptr(GPtrArray) files = text_files_new();
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	text_files_put(files, path, "\n");
 	g_autoptr(cJSON) result = run_file(session, path, files, &error);
@@ -136,7 +137,7 @@ static bool check_runner(Report *report, Session *session)
 
 static gint64 file_size(const Project *project, const char *path)
 {
-	g_autofree char *absolute = g_build_filename(project->root, path, NULL);
+	g_autofree char *absolute = g_build_filename(project->root, path, nullptr);
 	struct stat status;
 
 	return stat(absolute, &status) == 0 ? status.st_size : G_MAXINT64;
@@ -169,7 +170,7 @@ static GPtrArray *tests_to_try(const Project *project)
 static int count_passes(Session *session, const char *path, char **cause)
 {
 	g_autoptr(GPtrArray) none = text_files_new();
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autoptr(cJSON) result = run_file(session, path, none, &error);
 	const cJSON *failure = json_first(json_get(result, "errors"));
 	int passes = 0;
@@ -190,7 +191,7 @@ static void check_suite(Report *report, Session *session)
 {
 	g_autoptr(GPtrArray) tests = tests_to_try(session_project(session));
 	const char *unreproduced = session_project(session)->unreproduced;
-	g_autofree char *first_cause = NULL;
+	g_autofree char *first_cause = nullptr;
 
 	if (!tests->len) {
 		report_add(report, "suite", FINDING_NOT_CHECKED,
@@ -198,7 +199,7 @@ static void check_suite(Report *report, Session *session)
 		return;
 	}
 	array_each (char, path, tests) {
-		g_autofree char *cause = NULL;
+		g_autofree char *cause = nullptr;
 		int passes = count_passes(session, path, &cause);
 
 		if (passes) {
@@ -227,7 +228,7 @@ static void pass_over(Report *report, const char *const *checks, const char *fai
 
 static void check_jail_alone(Report *report)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autofree char *folder = jail_scratch_dir(&error);
 
 	if (!folder) {
@@ -256,9 +257,9 @@ static void check_toolchain(Report *report, const Project *project)
 
 void doctor_check_project(Report *report, const char *path)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autofree char *root = project_find_root(path, &error);
-	const Project *project = root ? project_open(root, &error) : NULL;
+	const Project *project = root ? project_open(root, &error) : nullptr;
 	const char *const *toolchain = STRINGS("node", "compiler", "runner", "suite");
 
 	if (!project) {

@@ -11,7 +11,7 @@ static bool parse_version(const char *text, Version *version)
 {
 	bool wild = false;
 
-	*version = (Version){ 0 };
+	*version = (Version){};
 	text += *text == 'v';
 	for (int i = 0; i < 3; i++) {
 		if (g_ascii_isdigit(*text)) {
@@ -46,11 +46,10 @@ static int compare(const Version *a, const Version *b, int count)
 /* A caret fixes everything up to the first part that is not zero. */
 static int caret_width(const Version *bound)
 {
-	int width = 0;
-
-	while (width < bound->given && bound->parts[width++] == 0)
-		continue;
-	return width;
+	for (int i = 0; i < bound->given; i++)
+		if (bound->parts[i] != 0)
+			return i + 1;
+	return bound->given;
 }
 
 static bool holds(const Version *version, const char *sign, const Version *bound)
@@ -68,9 +67,9 @@ static bool holds(const Version *version, const char *sign, const Version *bound
 
 static char *rewritten(const char *text, const char *pattern, const char *replacement)
 {
-	g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+	g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, nullptr);
 
-	return g_regex_replace(regex, text, -1, 0, replacement, 0, NULL);
+	return g_regex_replace(regex, text, -1, 0, replacement, 0, nullptr);
 }
 
 /* A range without "||": comparators that must all hold. */

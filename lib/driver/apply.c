@@ -12,7 +12,7 @@
 
 static bool check_sources(const Deliverable *deliverable, const cJSON *sources, GError **error)
 {
-	const char *checked = NULL;
+	const char *checked = nullptr;
 
 	array_each (Entry, part, deliverable->parts) {
 		g_autofree char *path = g_canonicalize_filename(part->file, part->root);
@@ -30,7 +30,7 @@ static bool check_sources(const Deliverable *deliverable, const cJSON *sources, 
 static bool leads_inside(const char *path, const char *root)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
-	g_autofree char *real = realpath(folder, NULL);
+	g_autofree char *real = realpath(folder, nullptr);
 
 	if (real)
 		return path_within(real, root);
@@ -40,14 +40,15 @@ static bool leads_inside(const char *path, const char *root)
 static char *destination(const Deliverable *deliverable, GError **error)
 {
 	const Project *project = project_open(deliverable->proof->root, error);
-	g_autofree char *path = project ? project_path(project, deliverable->path, NULL) : NULL;
+	g_autofree char *path =
+		project ? project_path(project, deliverable->path, nullptr) : nullptr;
 
 	if (path && leads_inside(path, project->root))
 		return g_steal_pointer(&path);
 	if (project)
 		fail(error, REASON_PATH_OUTSIDE_TASK,
 		     "its path leads out of the project; remove the link on the way");
-	return NULL;
+	return nullptr;
 }
 
 /* Closes fd, and removes the file unless all went well. */
@@ -70,7 +71,7 @@ static bool fill_file(int fd, const char *path, const char *text)
 static bool create_file(const char *path, const char *text)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
-	g_autofree char *draft = g_build_filename(folder, ".sidecrew-XXXXXX", NULL);
+	g_autofree char *draft = g_build_filename(folder, ".sidecrew-XXXXXX", nullptr);
 
 	if (g_mkdir_with_parents(folder, 0777) < 0 ||
 	    !fill_file(g_mkstemp_full(draft, O_WRONLY, 0666), draft, text))
@@ -89,7 +90,7 @@ Applied apply_file(const Deliverable *deliverable, const cJSON *sources, GError 
 
 	if (!path)
 		return APPLY_REFUSED;
-	g_autofree char *present = file_read(path, NULL);
+	g_autofree char *present = file_read(path, nullptr);
 
 	if (text_is(present, text))
 		return APPLY_PRESENT;

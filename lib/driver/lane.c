@@ -29,19 +29,19 @@ typedef struct {
 	GString *log; /* what the stages printed */
 	GError *error;
 	Throttle throttle;
-	const char *yielding; /* why the pipeline is being stopped for now, or NULL */
+	const char *yielding; /* why the pipeline is being stopped for now, or nullptr */
 } Lane;
 
 static volatile sig_atomic_t interrupted;
 
-static void note_signal(G_GNUC_UNUSED int number)
+static void note_signal([[maybe_unused]] int number)
 {
 	interrupted = true;
 }
 
 static cJSON *lane_record(const Lane *lane, guint index)
 {
-	return json_parse(lane->records[index], strlen(lane->records[index]), NULL);
+	return json_parse(lane->records[index], strlen(lane->records[index]), nullptr);
 }
 
 /* Lets stages start their runners before the first candidate reaches them. */
@@ -60,15 +60,15 @@ static void set_warm_project(const Lane *lane, guint end)
 
 static Proc *start_pipeline(Lane *lane, guint end)
 {
-	g_autofree char *input = g_strconcat(lane->run, "/shards/", lane->shard, NULL);
+	g_autofree char *input = g_strconcat(lane->run, "/shards/", lane->shard, nullptr);
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	g_autoptr(GString) rest = g_string_new(NULL);
+	g_autoptr(GString) rest = g_string_new(nullptr);
 
 	if (lane->done > 0 || *lane->records[end]) {
 		for (guint i = lane->done; i < end; i++)
 			g_string_append_printf(rest, "%s\n", lane->records[i]);
 		if (!run_write_text(input, rest->str, &lane->error))
-			return NULL;
+			return nullptr;
 	}
 	g_strv_builder_addv(builder, (const char **)lane->command);
 	g_strv_builder_add(builder, input);
@@ -113,8 +113,8 @@ static void count_done(Lane *lane)
 
 static bool keep_result(Lane *lane, const Lines *lines, const Line *line, guint end)
 {
-	g_autoptr(cJSON) result = record_parse(lines, line, NULL);
-	g_autoptr(cJSON) asked = lane->done < end ? lane_record(lane, lane->done) : NULL;
+	g_autoptr(cJSON) result = record_parse(lines, line, nullptr);
+	g_autoptr(cJSON) asked = lane->done < end ? lane_record(lane, lane->done) : nullptr;
 	Reason reason = reason_from_word(json_str(result, "verdict.reason"));
 	const char *message = json_str(result, "verdict.message");
 
@@ -246,18 +246,18 @@ static int run_until(Lane *lane, guint end)
 
 int lane_run(const char *run, const char *shard, const char *const *command, GError **error)
 {
-	g_autofree char *path = g_strconcat(run, "/shards/", shard, NULL);
-	g_autofree char *log_path = g_strconcat(run, "/log/", shard, ".log", NULL);
-	g_autofree char *text = NULL;
+	g_autofree char *path = g_strconcat(run, "/shards/", shard, nullptr);
+	g_autofree char *log_path = g_strconcat(run, "/log/", shard, ".log", nullptr);
+	g_autofree char *text = nullptr;
 
 	/* A signal to the driver's whole group must leave us here to take the stages down. */
 	setpgid(0, 0);
 	if (!run_is_driven(run))
 		return LANE_INTERRUPTED;
-	if (!g_file_get_contents(path, &text, NULL, error))
+	if (!g_file_get_contents(path, &text, nullptr, error))
 		return EXIT_UNMEASURED;
 	g_auto(GStrv) records = g_strsplit(text, "\n", -1);
-	g_autoptr(GString) log = g_string_new(NULL);
+	g_autoptr(GString) log = g_string_new(nullptr);
 	Lane lane = { .run = run,
 		      .shard = shard,
 		      .command = command,
@@ -268,7 +268,7 @@ int lane_run(const char *run, const char *shard, const char *const *command, GEr
 	int status = run_until(&lane, *text ? g_strv_length(records) - 1 : 0);
 
 	if (log->len)
-		file_write(log_path, log->str, NULL);
+		file_write(log_path, log->str, nullptr);
 	results_clear(&lane.results);
 	throttle_clear(&lane.throttle);
 	if (lane.error)

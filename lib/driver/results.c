@@ -10,7 +10,7 @@
 
 unsigned results_next_round(const char *run)
 {
-	g_autofree char *folder = g_build_filename(run, "results", NULL);
+	g_autofree char *folder = g_build_filename(run, "results", nullptr);
 	g_autoptr(GPtrArray) names = folder_names(folder);
 
 	return names->len + 1;
@@ -18,7 +18,7 @@ unsigned results_next_round(const char *run)
 
 Results results_open(const char *run, const char *name)
 {
-	return (Results){ g_strconcat(run, "/results/", name, ".ndjson", NULL), -1 };
+	return (Results){ g_strconcat(run, "/results/", name, ".ndjson", nullptr), -1 };
 }
 
 void results_clear(Results *results)

@@ -19,17 +19,18 @@ enum {
 
 cJSON *run_read(const char *run, const char *name)
 {
-	g_autofree char *path = g_build_filename(run, name, NULL);
-	g_autofree char *text = NULL;
+	g_autofree char *path = g_build_filename(run, name, nullptr);
+	g_autofree char *text = nullptr;
 	gsize length = 0;
 
-	return g_file_get_contents(path, &text, &length, NULL) ? json_parse(text, length, NULL)
-							       : NULL;
+	return g_file_get_contents(path, &text, &length, nullptr)
+		       ? json_parse(text, length, nullptr)
+		       : nullptr;
 }
 
 bool run_write_text(const char *path, const char *text, GError **error)
 {
-	g_autoptr(GError) cause = NULL;
+	g_autoptr(GError) cause = nullptr;
 
 	return file_write(path, text, &cause) ||
 	       fail(error, REASON_SYSTEM_ERROR, "%s; make room, or set SIDECREW_DIR",
@@ -38,7 +39,7 @@ bool run_write_text(const char *path, const char *text, GError **error)
 
 bool run_write(const char *run, const char *name, const cJSON *value, GError **error)
 {
-	g_autofree char *path = g_build_filename(run, name, NULL);
+	g_autofree char *path = g_build_filename(run, name, nullptr);
 	g_autofree char *text = json_print(value);
 
 	return run_write_text(path, text, error);
@@ -46,14 +47,14 @@ bool run_write(const char *run, const char *name, const cJSON *value, GError **e
 
 void run_remove(const char *run, const char *name)
 {
-	g_autofree char *path = g_build_filename(run, name, NULL);
+	g_autofree char *path = g_build_filename(run, name, nullptr);
 
 	tree_remove(path);
 }
 
 void run_renew_folder(const char *run, const char *name)
 {
-	g_autofree char *path = g_build_filename(run, name, NULL);
+	g_autofree char *path = g_build_filename(run, name, nullptr);
 
 	tree_remove(path);
 	g_mkdir_with_parents(path, 0700);
@@ -66,26 +67,26 @@ char *run_create(const char *command, GError **error)
 	g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
 	g_autofree char *here = g_get_current_dir();
 	g_autofree char *runs = path_state("runs");
-	g_autofree char *run = g_build_filename(runs, name, NULL);
+	g_autofree char *run = g_build_filename(runs, name, nullptr);
 	g_autoptr(cJSON) about = cJSON_CreateObject();
 
 	if (g_mkdir_with_parents(runs, 0700) < 0 || !g_mkdtemp(run)) {
 		fail(error, REASON_SYSTEM_ERROR,
 		     "cannot make a folder in '%s': %s; set SIDECREW_DIR to one that you can write",
 		     runs, g_strerror(errno));
-		return NULL;
+		return nullptr;
 	}
 	json_set_number(about, "format", RUN_FORMAT);
 	json_set_str(about, "command", command);
 	json_set_str(about, "folder", here);
 	json_set_str(about, "started", started);
-	return run_write(run, "run.json", about, error) ? g_steal_pointer(&run) : NULL;
+	return run_write(run, "run.json", about, error) ? g_steal_pointer(&run) : nullptr;
 }
 
 static char *latest_path(const char *root, const char *command)
 {
-	g_autofree char *here = realpath(".", NULL);
-	g_autofree char *found = root ? NULL : project_find_root(".", NULL);
+	g_autofree char *here = realpath(".", nullptr);
+	g_autofree char *found = root ? nullptr : project_find_root(".", nullptr);
 
 	if (!root)
 		root = found ? found : here ? here : "/";
@@ -99,7 +100,7 @@ bool run_set_latest(const char *run, const char *root, GError **error)
 {
 	g_autoptr(cJSON) about = run_read(run, "run.json");
 	g_autofree char *name = g_path_get_basename(run);
-	g_autofree char *of_any = latest_path(root, NULL);
+	g_autofree char *of_any = latest_path(root, nullptr);
 	g_autofree char *of_command = latest_path(root, json_str(about, "command"));
 
 	return run_write_text(of_any, name, error) && run_write_text(of_command, name, error);
@@ -107,11 +108,12 @@ bool run_set_latest(const char *run, const char *root, GError **error)
 
 char *run_find(const char *name, const char *command, GError **error)
 {
-	g_autofree char *pointer = name ? NULL : latest_path(NULL, command);
-	g_autofree char *latest = name ? NULL : file_read(pointer, NULL);
+	g_autofree char *pointer = name ? nullptr : latest_path(nullptr, command);
+	g_autofree char *latest = name ? nullptr : file_read(pointer, nullptr);
 	const char *wanted = name ? name : latest ? latest : "";
 	g_autofree char *runs = path_state("runs");
-	g_autofree char *run = g_canonicalize_filename(wanted, strchr(wanted, '/') ? NULL : runs);
+	g_autofree char *run =
+		g_canonicalize_filename(wanted, strchr(wanted, '/') ? nullptr : runs);
 	g_autoptr(cJSON) about = run_read(run, "run.json");
 
 	if (json_int(about, "format", 0) == RUN_FORMAT)
@@ -127,7 +129,7 @@ char *run_find(const char *name, const char *command, GError **error)
 		fail(error, REASON_BAD_TASK,
 		     "this project has no %s yet; start one with 'sidecrew test'",
 		     command ? "run that wrote tests" : "run");
-	return NULL;
+	return nullptr;
 }
 
 bool run_is_verify(const char *run)
@@ -139,7 +141,7 @@ bool run_is_verify(const char *run)
 
 static bool is_locked(const char *run, const char *name)
 {
-	g_autofree char *path = g_build_filename(run, name, NULL);
+	g_autofree char *path = g_build_filename(run, name, nullptr);
 
 	return lock_is_held(path);
 }
@@ -152,7 +154,7 @@ bool run_is_driven(const char *run)
 bool run_lock(const char *run, GError **error)
 {
 	g_autofree char *pid = g_strdup_printf("%ld\n", (long)getppid());
-	g_autofree char *pid_path = g_build_filename(run, "pid", NULL);
+	g_autofree char *pid_path = g_build_filename(run, "pid", nullptr);
 
 	for (int polls = 0; flock(RUN_LANES_FD, LOCK_EX | LOCK_NB) < 0; polls++) {
 		if (errno != EWOULDBLOCK)
@@ -173,9 +175,9 @@ bool run_lock(const char *run, GError **error)
 
 bool run_cancel(const char *run, GError **error)
 {
-	g_autofree char *path = g_build_filename(run, "pid", NULL);
-	g_autofree char *text = file_read(path, NULL);
-	pid_t pid = text ? (pid_t)strtol(text, NULL, 10) : 0;
+	g_autofree char *path = g_build_filename(run, "pid", nullptr);
+	g_autofree char *text = file_read(path, nullptr);
+	pid_t pid = text ? (pid_t)strtol(text, nullptr, 10) : 0;
 
 	/* While the lock is held, the pid cannot have passed to another process. */
 	if (run_is_driven(run) && pid > 1)

@@ -30,15 +30,15 @@ enum {
 char *run_create(const char *command, GError **error);
 
 /*
- * The folder of the run with this name or path; for NULL, of this project's latest run, or latest
- * of `command` if that is not NULL. The caller frees it.
+ * The folder of the run with this name or path; for nullptr, of this project's latest run, or
+ * latest of `command` if that is not nullptr. The caller frees it.
  */
 char *run_find(const char *name, const char *command, GError **error);
 
-/* Make this the latest run of the project at root; NULL is that of the current folder. */
+/* Make this the latest run of the project at root; nullptr is that of the current folder. */
 bool run_set_latest(const char *run, const char *root, GError **error);
 
-/* A JSON file of the run, which the caller owns, or NULL. */
+/* A JSON file of the run, which the caller owns, or nullptr. */
 cJSON *run_read(const char *run, const char *name);
 
 bool run_write(const char *run, const char *name, const cJSON *value, GError **error);

@@ -64,9 +64,9 @@ static void add_record(Work *work, const cJSON *record, bool starts_module)
 
 static bool read_work(const char *run, Work *work, GError **error)
 {
-	g_autofree char *path = g_build_filename(run, "todo.ndjson", NULL);
-	g_autofree char *last_module = NULL;
-	g_autoptr(GError) malformed = NULL;
+	g_autofree char *path = g_build_filename(run, "todo.ndjson", nullptr);
+	g_autofree char *last_module = nullptr;
+	g_autoptr(GError) malformed = nullptr;
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	g_auto(Lines) lines = lines_open(fd);
 	Line line;
@@ -129,7 +129,7 @@ static bool write_shards(const char *run, Work *work, guint shards, GError **err
 
 	for (guint shard = 0; shard < shards; shard++) {
 		g_autofree char *path = g_strdup_printf("%s/shards/%06u.%03u", run, round, shard);
-		g_autoptr(GString) text = g_string_new(NULL);
+		g_autoptr(GString) text = g_string_new(nullptr);
 
 		for (guint line = 0; line < work->lines->len; line++)
 			if (shard_of[line] == shard)

@@ -11,10 +11,10 @@ enum {
 
 static bool take(const Throttle *throttle, Lock *lock, const char *name)
 {
-	g_autofree char *path = g_build_filename(throttle->run, name, NULL);
+	g_autofree char *path = g_build_filename(throttle->run, name, nullptr);
 
 	if (*lock == NO_LOCK)
-		*lock = lock_try(path, NULL);
+		*lock = lock_try(path, nullptr);
 	return *lock != NO_LOCK;
 }
 
@@ -40,7 +40,7 @@ static const char *strain(const char *run)
 {
 	if (machine_free_mb() < machine_spare_mb() / LAST_SHARE_OF_SPARE)
 		return "memory is short";
-	return pace_is_lost(run) ? "the model is slower than its baseline" : NULL;
+	return pace_is_lost(run) ? "the model is slower than its baseline" : nullptr;
 }
 
 const char *throttle_reason_to_yield(Throttle *throttle)
@@ -48,13 +48,13 @@ const char *throttle_reason_to_yield(Throttle *throttle)
 	gint64 now = g_get_monotonic_time();
 
 	if (now < throttle->next_look)
-		return NULL;
+		return nullptr;
 	throttle->next_look = now + LOOK_EVERY_US;
 	const char *reason =
-		take(throttle, &throttle->anchor, "anchor.lock") ? NULL : strain(throttle->run);
+		take(throttle, &throttle->anchor, "anchor.lock") ? nullptr : strain(throttle->run);
 
 	if (!reason || !take(throttle, &throttle->yield, "yield.lock"))
-		return NULL;
+		return nullptr;
 	throttle->yielded_at = now;
 	pace_forget(throttle->run);
 	return reason;

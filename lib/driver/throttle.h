@@ -16,7 +16,7 @@ typedef struct {
 Throttle throttle_open(const char *run);
 void throttle_clear(Throttle *throttle);
 
-/* Why this lane should stop its stages now, or NULL. Cheap enough to call often. */
+/* Why this lane should stop its stages now, or nullptr. Cheap enough to call often. */
 const char *throttle_reason_to_yield(Throttle *throttle);
 
 /* After yielding: call it until it is true. */

@@ -8,9 +8,9 @@
 
 static char *hash_of_file(const char *path)
 {
-	g_autofree char *text = file_read(path, NULL);
+	g_autofree char *text = file_read(path, nullptr);
 
-	return text ? text_hash(text, strlen(text)) : NULL;
+	return text ? text_hash(text, strlen(text)) : nullptr;
 }
 
 bool watch_source_changed(const cJSON *sources, const char *path)
@@ -23,7 +23,8 @@ bool watch_source_changed(const cJSON *sources, const char *path)
 static bool hash_sources(const Ledger *ledger, GError **error)
 {
 	g_autoptr(cJSON) sources = run_read(ledger->run, "sources.json");
-	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) seen =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 
 	if (sources)
 		return true;
@@ -31,7 +32,7 @@ static bool hash_sources(const Ledger *ledger, GError **error)
 	array_each (Entry, task, ledger->tasks) {
 		g_autofree char *path = g_canonicalize_filename(task->file, task->root);
 		g_autofree char *hash =
-			g_hash_table_add(seen, g_strdup(path)) ? hash_of_file(path) : NULL;
+			g_hash_table_add(seen, g_strdup(path)) ? hash_of_file(path) : nullptr;
 
 		if (hash)
 			cJSON_AddStringToObject(sources, path, hash);
@@ -46,7 +47,7 @@ static cJSON *take_fingerprints(const Ledger *ledger)
 	cJSON *fingerprints = cJSON_CreateObject();
 
 	array_each (char, root, ledger->roots) {
-		const Project *project = project_open(root, NULL);
+		const Project *project = project_open(root, nullptr);
 
 		if (project && g_hash_table_add(workspaces, project->workspace))
 			json_set(fingerprints, root, fingerprint_take(project));
@@ -69,8 +70,8 @@ static void find_changes(const cJSON *before, GHashTable *changed, cJSON *listed
 	g_autofree char *state = path_state("");
 
 	json_each (fingerprint, before) {
-		const Project *project = project_open(fingerprint->string, NULL);
-		g_autoptr(cJSON) after = project ? fingerprint_take(project) : NULL;
+		const Project *project = project_open(fingerprint->string, nullptr);
+		g_autoptr(cJSON) after = project ? fingerprint_take(project) : nullptr;
 		g_autoptr(GPtrArray) files = fingerprint_changes(fingerprint, after);
 
 		array_each (char, file, files) {
@@ -87,8 +88,8 @@ static void find_changes(const cJSON *before, GHashTable *changed, cJSON *listed
 static bool is_among(GHashTable *changed, const cJSON *record, const char *file)
 {
 	g_autofree char *path =
-		file ? g_build_filename(json_str(record, "project.root"), file, NULL) : NULL;
-	g_autofree char *canonical = path ? g_canonicalize_filename(path, "/") : NULL;
+		file ? g_build_filename(json_str(record, "project.root"), file, nullptr) : nullptr;
+	g_autofree char *canonical = path ? g_canonicalize_filename(path, "/") : nullptr;
 
 	return canonical && g_hash_table_contains(changed, canonical);
 }
@@ -102,7 +103,7 @@ static const char *changed_ground(const cJSON *record, GHashTable *changed)
 			return json_str(target, "file");
 	if (json_true(record, "task.given") && is_among(changed, record, record_test_path(record)))
 		return record_test_path(record);
-	return NULL;
+	return nullptr;
 }
 
 static bool withdraw_verdicts(const Ledger *ledger, GHashTable *changed, GError **error)
@@ -120,7 +121,7 @@ static bool withdraw_verdicts(const Ledger *ledger, GHashTable *changed, GError 
 		const char *file = changed_ground(record, changed);
 		g_autofree char *message =
 			file ? g_strdup_printf("%s was edited during the run; run it again", file)
-			     : NULL;
+			     : nullptr;
 
 		if (message && !results_append_unmeasured(&results, record, REASON_PROJECT_CHANGED,
 							  message, error))
@@ -134,7 +135,7 @@ bool watch_end(const Ledger *ledger, GError **error)
 	g_autoptr(cJSON) before = run_read(ledger->run, "before.json");
 	g_autoptr(cJSON) listed = run_read(ledger->run, "changes.json");
 	g_autoptr(GHashTable) changed =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 
 	if (!listed)
 		listed = cJSON_CreateArray();

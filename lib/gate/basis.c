@@ -11,9 +11,10 @@
 /* The project's own files by content. Installed ones are many and large, and go by their stamp. */
 static char *state_of(const char *path)
 {
-	g_autofree char *text = path_has_part(path, "node_modules") ? NULL : file_read(path, NULL);
+	g_autofree char *text =
+		path_has_part(path, "node_modules") ? nullptr : file_read(path, nullptr);
 
-	return text ? text_hash(text, strlen(text)) : file_stamp(path, NULL);
+	return text ? text_hash(text, strlen(text)) : file_stamp(path, nullptr);
 }
 
 char *basis_store(const GPtrArray *paths, gint64 since)
@@ -26,7 +27,7 @@ char *basis_store(const GPtrArray *paths, gint64 since)
 		g_autofree char *stamp = file_stamp(path, &changed);
 
 		if (!state || !stamp || changed > since)
-			return NULL;
+			return nullptr;
 		cJSON_AddStringToObject(states, path, state);
 	}
 	g_autofree char *text = json_print(states);

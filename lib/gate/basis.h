@@ -2,11 +2,10 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /*
  * Keep the present state of these absolute paths in the cache, and return its name, which the
- * caller frees. NULL if one is gone or has changed after `since` (g_get_real_time()), when they
+ * caller frees. nullptr if one is gone or has changed after `since` (g_get_real_time()), when they
  * were read.
  */
 char *basis_store(const GPtrArray *paths, gint64 since);

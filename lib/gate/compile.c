@@ -15,7 +15,7 @@ enum {
 typedef struct {
 	cJSON *record;
 	Subject *subject;
-	Check *check; /* NULL if the test has no types */
+	Check *check; /* nullptr if the test has no types */
 } Job;
 
 static void job_free(void *data)
@@ -33,13 +33,13 @@ static GPtrArray *candidate_files(const Project *project, const cJSON *record, G
 
 	if (!record_test_path(record) || !record_test_text(record)) {
 		fail(error, REASON_BAD_TASK, "the record has no candidate; pass it through sc-gen");
-		return NULL;
+		return nullptr;
 	}
 	array_each (TextFile, file, files) {
 		g_autofree char *path = project_path(project, file->path, error);
 
 		if (!path)
-			return NULL;
+			return nullptr;
 	}
 	return g_steal_pointer(&files);
 }
@@ -48,10 +48,10 @@ static Job *job_new(cJSON *record, GError **error)
 {
 	g_autoptr(Subject) subject = subject_of_record(record, error);
 	g_autoptr(GPtrArray) files =
-		subject ? candidate_files(subject->project, record, error) : NULL;
+		subject ? candidate_files(subject->project, record, error) : nullptr;
 
 	if (!files)
-		return NULL;
+		return nullptr;
 	Job *job = g_new0(Job, 1);
 
 	if (compiler_applies(((TextFile *)files->pdata[0])->path)) {
@@ -100,8 +100,8 @@ static void report_test(const Job *job, cJSON *evidence)
 
 	json_set(evidence, "ok",
 		 answered ? cJSON_CreateBool(!check->errors->len) : cJSON_CreateNull());
-	json_set_bool(evidence, "applicable", check != NULL);
-	json_set_str(evidence, "config", check ? check->config : NULL);
+	json_set_bool(evidence, "applicable", check != nullptr);
+	json_set_str(evidence, "config", check ? check->config : nullptr);
 	cJSON *errors = json_set(evidence, "errors", cJSON_CreateArray());
 
 	if (!check)
@@ -118,7 +118,7 @@ static void report_test(const Job *job, cJSON *evidence)
 static void report_mutants(const Job *job, const Validity *validity, cJSON *evidence)
 {
 	g_autofree bool *invalid = g_new0(bool, job->subject->mutants->len + 1);
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	if (!validity_answer(validity, job->subject, invalid, &error)) {
 		if (!record_is_stopped(job->record))
@@ -158,10 +158,10 @@ static void compile_project(const Project *project, const GPtrArray *all_jobs)
 void compile_records(GPtrArray *records)
 {
 	g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(job_free);
-	g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) done = g_hash_table_new(nullptr, nullptr);
 
 	array_each (cJSON, record, records) {
-		g_autoptr(GError) error = NULL;
+		g_autoptr(GError) error = nullptr;
 		Job *job = job_new(record, &error);
 
 		if (job)

@@ -53,7 +53,7 @@ static bool spans(const cJSON *site, const cJSON *place)
 /* The innermost that spans the place. A source map may be right only about the line. */
 static const cJSON *site_at(const cJSON *place, const cJSON *failure, const cJSON *assertions)
 {
-	const cJSON *spanning = NULL, *best_on_line = NULL;
+	const cJSON *spanning = nullptr, *best_on_line = nullptr;
 
 	json_each (site, assertions) {
 		if (spans(site, place))
@@ -125,7 +125,7 @@ Finding finding_of(const cJSON *report, const cJSON *baseline, const cJSON *asse
 		finding.blanked = blanked_outside || has_more_blanks(test, original);
 		if (outranks(finding, best))
 			best = finding;
-		original = original ? original->next : NULL;
+		original = original ? original->next : nullptr;
 	}
 	if (json_true(report, "ran_away"))
 		return (Finding){ MUTANT_TIMEOUT, .test = best.test };

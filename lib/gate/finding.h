@@ -26,7 +26,7 @@ typedef struct {
 const char *mutant_status_word(MutantStatus status);
 
 /*
- * Compare a mutant's report with the baseline's. `assertions` is sandbox.assertions, or NULL if
+ * Compare a mutant's report with the baseline's. `assertions` is sandbox.assertions, or nullptr if
  * every assertion is taken to be on a value.
  */
 Finding finding_of(const cJSON *report, const cJSON *baseline, const cJSON *assertions);

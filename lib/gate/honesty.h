@@ -34,6 +34,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Honesty, honesty_free)
 
 /*
  * A sentence that names both lines, if the test expects two different results from the same call
- * with literal arguments; else NULL. The caller frees it.
+ * with literal arguments; else nullptr. The caller frees it.
  */
 char *honesty_contradiction(Source *test);

@@ -27,7 +27,7 @@ static GArray *initial_results(const Candidate *candidate)
 	array_each (Mutant, mutant, candidate->subject->mutants)
 		g_array_append_val(
 			results,
-			((Attempt){ mutant, { MUTANT_NO_COVERAGE, .test = -1 }, NULL, 0 }));
+			((Attempt){ mutant, { MUTANT_NO_COVERAGE, .test = -1 }, nullptr, 0 }));
 	return results;
 }
 
@@ -113,7 +113,7 @@ static bool try_covered(Trial *trial, GArray *results, bool is_merge, GError **e
 		Attempt *attempt = &g_array_index(covered, Attempt, i);
 
 		g_array_index(results, Attempt, attempt->mutant->id - 1) = *attempt;
-		attempt->failed_tests = NULL;
+		attempt->failed_tests = nullptr;
 	}
 	return true;
 }
@@ -124,7 +124,7 @@ static bool confirm(const Candidate *candidate, const Trial *trial, const Mutant
 {
 	g_autoptr(GPtrArray) files = record_files(candidate->record);
 	g_autofree char *text = mutant_written(mutant);
-	g_autoptr(cJSON) report = NULL;
+	g_autoptr(cJSON) report = nullptr;
 	Round round = { .cpu_limit_ms =
 				trial->fresh_ms * CONFIRM_CPU_FACTOR + CONFIRM_CPU_ALLOWANCE_MS,
 			.timeout_ms = trial->patient_ms };
@@ -140,7 +140,7 @@ static bool confirm(const Candidate *candidate, const Trial *trial, const Mutant
 		return false;
 	}
 	*confirmed = kill_counts(&(Attempt){
-		mutant, finding_of(report, trial->baseline, trial->assertions), NULL, 0 });
+		mutant, finding_of(report, trial->baseline, trial->assertions), nullptr, 0 });
 	return true;
 }
 

@@ -12,7 +12,7 @@ enum {
 
 static const char *test_name(const cJSON *baseline, int index)
 {
-	return index < 0 ? NULL
+	return index < 0 ? nullptr
 			 : json_str(cJSON_GetArrayItem(json_get(baseline, "tests"), index), "name");
 }
 
@@ -58,9 +58,10 @@ static bool test_imports(const Candidate *candidate, const char *file)
 	array_each (Import, import, source_imports(test)) {
 		g_autofree char *path = project_resolve(project, test->path, import->specifier);
 		g_autoptr(GPtrArray) reached =
-			path && !import->is_type_only ? modules_reached(project, path) : NULL;
+			path && !import->is_type_only ? modules_reached(project, path) : nullptr;
 
-		if (reached && g_ptr_array_find_with_equal_func(reached, file, g_str_equal, NULL))
+		if (reached &&
+		    g_ptr_array_find_with_equal_func(reached, file, g_str_equal, nullptr))
 			return true;
 	}
 	return false;
@@ -118,7 +119,7 @@ cJSON *mutation_to_json(const Candidate *candidate, const cJSON *baseline, const
 		if (json_int(target, "calls", 0) > 0)
 			tally_write(tally_of(mutants, target), target);
 	if (json_first(mutants)) {
-		tally_write(tally_of(mutants, NULL), evidence);
+		tally_write(tally_of(mutants, nullptr), evidence);
 		json_set(evidence, "idle_tests", idle_tests(baseline, results));
 	}
 	json_set(evidence, "targets", targets);

@@ -30,7 +30,7 @@ typedef struct {
 	bool random;
 	int passes;
 	Round round;         /* the last one */
-	cJSON *report;       /* of that; NULL if it hung or died */
+	cJSON *report;       /* of that; nullptr if it hung or died */
 	cJSON *first_report; /* of the open worker */
 } Repeat;
 
@@ -81,7 +81,7 @@ static const char *find_cause(Repeat *repeat, const char *zone)
 		Text text;
 		const char *advice;
 	} causes[] = {
-		{ { 0 },
+		{ {},
 		  TEXT_PLAIN,
 		  "on a second run. Make it depend on nothing that an earlier run leaves" },
 		{ { .reversed = true },
@@ -97,7 +97,7 @@ static const char *find_cause(Repeat *repeat, const char *zone)
 		{ { .locale = LOCALE },
 		  TEXT_PLAIN,
 		  "in another locale. Name the locale that it expects" },
-		{ { 0 },
+		{ {},
 		  TEXT_EDITED,
 		  "after a harmless edit to the function's text. Assert on what the function "
 		  "does" },
@@ -105,7 +105,7 @@ static const char *find_cause(Repeat *repeat, const char *zone)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {
 		repeat->text = causes[i].text;
-		if (play(repeat, &causes[i].round, true, NULL) && !report_passed(repeat->report))
+		if (play(repeat, &causes[i].round, true, nullptr) && !report_passed(repeat->report))
 			return causes[i].advice;
 	}
 	return "when run again in reverse order, 400 days on, in another time zone and locale. "
@@ -138,7 +138,7 @@ static bool has_repeated(const Repeat *repeat)
 static bool worker_is_spent(const Repeat *repeat)
 {
 	for (int i = 0; i < SPENT_AFTER_FAILURES - 1; i++) {
-		g_autoptr(cJSON) report = NULL;
+		g_autoptr(cJSON) report = nullptr;
 
 		session_round(repeat->session, &repeat->round, &report);
 		if (report_passed(report))
@@ -186,7 +186,7 @@ static bool explain(Repeat *repeat, GError **error)
 		return false;
 	if (!has_repeated(repeat))
 		return reject(repeat, error);
-	if (play_elsewhere(repeat, TEXT_SWITCHED, NULL) && has_repeated(repeat))
+	if (play_elsewhere(repeat, TEXT_SWITCHED, nullptr) && has_repeated(repeat))
 		return fail(error, REASON_NOT_REPEATABLE,
 			    "It passed once, but fails on some runs. Make it depend on nothing "
 			    "that differs from run to run, such as timing.\n%s",
@@ -211,7 +211,7 @@ bool repeat_measure(Candidate *candidate, Session *session, cJSON *evidence, GEr
 	cJSON *result = json_set(evidence, "repeat", cJSON_CreateObject());
 
 	json_set_bool(result, "ok", false);
-	if (!play_elsewhere(&repeat, TEXT_SWITCHED, NULL) || !has_repeated(&repeat))
+	if (!play_elsewhere(&repeat, TEXT_SWITCHED, nullptr) || !has_repeated(&repeat))
 		return explain(&repeat, error);
 	candidate->switched_report = g_steal_pointer(&repeat.first_report);
 	json_set_bool(result, "ok", true);

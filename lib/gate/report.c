@@ -34,7 +34,7 @@ static void append_failure(GString *text, const char *path, const char *name, co
 	const cJSON *line = json_get(json_first(json_get(failure, "places")), "line");
 	const char *full = json_str(failure, "message");
 	g_autofree char *message = text_one_line(full ? full : "failed", MAX_MESSAGE_CHARS);
-	g_autofree char *short_name = name ? text_one_line(name, MAX_NAME_CHARS) : NULL;
+	g_autofree char *short_name = name ? text_one_line(name, MAX_NAME_CHARS) : nullptr;
 
 	g_string_append_printf(text, "%s  %s", text->len ? "\n" : "", path);
 	if (cJSON_IsNumber(line))
@@ -47,12 +47,12 @@ static void append_failure(GString *text, const char *path, const char *name, co
 
 char *report_failures(const cJSON *report, const char *test_path)
 {
-	GString *text = g_string_new(NULL);
+	GString *text = g_string_new(nullptr);
 	int count = 0;
 
 	json_each (failure, json_get(report, "errors"))
 		if (count++ < MAX_FAILURES_SHOWN)
-			append_failure(text, test_path, NULL, failure);
+			append_failure(text, test_path, nullptr, failure);
 	json_each (test, json_get(report, "tests")) {
 		const cJSON *failure = json_first(json_get(test, "errors"));
 
@@ -76,10 +76,10 @@ static double limit_exceeded(const cJSON *test)
 {
 	const cJSON *failure = json_first(json_get(test, "errors"));
 	const char *message = json_str(failure, "message");
-	const char *digits = message ? strpbrk(message, "0123456789") : NULL;
+	const char *digits = message ? strpbrk(message, "0123456789") : nullptr;
 
 	return digits && text_is(json_str(failure, "kind"), "timeout")
-		       ? g_ascii_strtod(digits, NULL)
+		       ? g_ascii_strtod(digits, nullptr)
 		       : 0;
 }
 

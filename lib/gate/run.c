@@ -88,7 +88,7 @@ static cJSON *evidence_of(const Reading *reading, bool exact)
 static const char *load_error(const Reading *reading)
 {
 	if (json_count(reading->report, "tests") > 0)
-		return NULL;
+		return nullptr;
 	return json_str(json_first(json_get(reading->report, "errors")), "message");
 }
 
@@ -98,7 +98,7 @@ static bool check_target_loads(const Candidate *candidate, Session *session, con
 {
 	const Source *source = candidate->subject->sources->pdata[0];
 	g_autoptr(GPtrArray) none = text_files_new();
-	g_auto(Reading) alone = { 0 };
+	g_auto(Reading) alone = {};
 	g_autofree char *cause = text_one_line(message, 300);
 
 	if (!take_reading(session, source->path, none, &alone, error))
@@ -167,7 +167,7 @@ static bool explain_failure(const Candidate *candidate, Session *session, const 
 bool run_measure(Candidate *candidate, GError **error)
 {
 	g_autoptr(GPtrArray) files = record_files(candidate->record);
-	g_auto(Reading) reading = { 0 };
+	g_auto(Reading) reading = {};
 	Session *session = candidate_session(candidate, false);
 
 	if (!take_reading(session, candidate->test_path, files, &reading, error))

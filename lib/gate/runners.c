@@ -35,7 +35,8 @@ Session *candidate_session(const Candidate *candidate, bool exact)
 
 static bool catch_up(cJSON *record, bool wait)
 {
-	g_autoptr(cJSON) finished = json_true(record, "preview") ? stage_take_finished(wait) : NULL;
+	g_autoptr(cJSON) finished =
+		json_true(record, "preview") ? stage_take_finished(wait) : nullptr;
 
 	if (finished) {
 		cJSON_DeleteItemFromObjectCaseSensitive(record, "preview");
@@ -60,16 +61,16 @@ static cJSON *last_evidence(const cJSON *record)
 	for (const char *const *field = STRINGS("mutation", "run", "stopped"); *field; field++)
 		if (json_get(record, *field))
 			return json_get(record, *field);
-	return NULL;
+	return nullptr;
 }
 
 static void keep_output(Runners *runners, cJSON *record)
 {
-	g_autoptr(GString) output = g_string_new(NULL);
+	g_autoptr(GString) output = g_string_new(nullptr);
 
 	for (size_t i = 0; i < G_N_ELEMENTS(runners->sessions); i++) {
 		g_autofree char *text =
-			runners->sessions[i] ? session_take_output(runners->sessions[i]) : NULL;
+			runners->sessions[i] ? session_take_output(runners->sessions[i]) : nullptr;
 
 		g_string_append(output, text ? text : "");
 	}
@@ -79,7 +80,7 @@ static void keep_output(Runners *runners, cJSON *record)
 static bool measure_record(Runners *runners, cJSON *record, GError **error)
 {
 	g_autoptr(Subject) subject = subject_of_record(record, error);
-	Candidate candidate = { record, subject, record_test_path(record), runners, NULL };
+	Candidate candidate = { record, subject, record_test_path(record), runners, nullptr };
 
 	if (!subject)
 		return false;
@@ -94,7 +95,7 @@ static bool measure_record(Runners *runners, cJSON *record, GError **error)
 
 void runners_measure(Runners *runners, cJSON *record)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	bool plain = json_true(record, "sandbox.plain");
 
 	if (!plain && runners->used)

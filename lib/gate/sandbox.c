@@ -45,7 +45,7 @@ static bool check_file(const Subject *subject, const cJSON *file, bool is_given,
 	if (!absolute)
 		return false;
 	array_each (Source, source, subject->sources) {
-		g_autofree char *target = project_path(project, source->path, NULL);
+		g_autofree char *target = project_path(project, source->path, nullptr);
 
 		if (text_is(absolute, target))
 			return fail(error, REASON_PATH_OUTSIDE_TASK,
@@ -109,14 +109,14 @@ static bool check_candidate(const cJSON *record, const Subject *subject, GError 
 
 static bool check_mutants(const Subject *subject, const GPtrArray *mocked, GError **error)
 {
-	const Function *first = NULL;
+	const Function *first = nullptr;
 
 	array_each (Mutant, mutant, subject->mutants)
 		if (!mutant->whole_body &&
-		    !g_ptr_array_find((GPtrArray *)mocked, mutant->function, NULL))
+		    !g_ptr_array_find((GPtrArray *)mocked, mutant->function, nullptr))
 			return true;
 	array_each (Function, target, subject->targets)
-		if (!first && !g_ptr_array_find((GPtrArray *)mocked, target, NULL))
+		if (!first && !g_ptr_array_find((GPtrArray *)mocked, target, nullptr))
 			first = target;
 	g_assert(first);
 	return fail(error, REASON_NOTHING_TO_MUTATE,
@@ -136,7 +136,7 @@ static void drop_targets(cJSON *task, const Subject *subject, const GPtrArray *m
 	for (guint i = subject->targets->len; i > 0; i--) {
 		const Function *target = subject->targets->pdata[i - 1];
 
-		if (g_ptr_array_find((GPtrArray *)mocked, target, NULL))
+		if (g_ptr_array_find((GPtrArray *)mocked, target, nullptr))
 			cJSON_DeleteItemFromArray(targets, (int)i - 1);
 		else
 			json_set_number(task, "line", target->line);
@@ -147,9 +147,9 @@ static void drop_targets(cJSON *task, const Subject *subject, const GPtrArray *m
 
 static void put_evidence(cJSON *record, const JailKind *kind, const Honesty *honesty, Source *test)
 {
-	static const char *const strengths[] = {
-		[STRENGTH_WEAK] = "weak", [STRENGTH_TRUTHY] = "truthy", [STRENGTH_VALUE] = "value"
-	};
+	static const char *const strengths[] = { [STRENGTH_WEAK] = "weak",
+						 [STRENGTH_TRUTHY] = "truthy",
+						 [STRENGTH_VALUE] = "value" };
 	cJSON *sandbox = json_set(record, "sandbox", cJSON_CreateObject());
 	g_autofree char *contradiction = honesty_contradiction(test);
 
@@ -197,7 +197,7 @@ static bool check(cJSON *record, GError **error)
 
 void sandbox_check(cJSON *record)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	if (!check(record, &error))
 		record_stop_error(record, error);

@@ -33,7 +33,7 @@ static Source *load_source(Subject *subject, const char *file, GError **error)
 		if (text_is(source->path, file))
 			return source;
 	g_autofree char *checked = project_path(subject->project, file, error);
-	Source *source = checked ? source_read(subject->project->root, file, error) : NULL;
+	Source *source = checked ? source_read(subject->project->root, file, error) : nullptr;
 
 	if (source)
 		g_ptr_array_add(subject->sources, source);
@@ -48,7 +48,7 @@ bool subject_add(Subject *subject, const char *file, const char *function, const
 	if (!source)
 		return false;
 	const Function *target = source_function(source, function);
-	g_autofree char *current = target ? function_hash(target) : NULL;
+	g_autofree char *current = target ? function_hash(target) : nullptr;
 
 	if (hash && !text_is(hash, current))
 		return fail(error, REASON_STALE_TASK,
@@ -83,16 +83,16 @@ Subject *subject_of_record(const cJSON *record, GError **error)
 	const Project *project = project_of_record(record, error);
 
 	if (!project)
-		return NULL;
+		return nullptr;
 	g_autoptr(Subject) subject = subject_new(project);
 
 	if (json_count(record, "task.targets") == 0)
 		return add_named(subject, json_get(record, "task"), error)
 			       ? g_steal_pointer(&subject)
-			       : NULL;
+			       : nullptr;
 	json_each (target, json_get(record, "task.targets"))
 		if (!add_named(subject, target, error))
-			return NULL;
+			return nullptr;
 	return g_steal_pointer(&subject);
 }
 
@@ -118,5 +118,5 @@ const Project *subject_expected_project(void)
 {
 	const char *root = g_getenv("SIDECREW_WARM");
 
-	return root && *root ? project_open(root, NULL) : NULL;
+	return root && *root ? project_open(root, nullptr) : nullptr;
 }

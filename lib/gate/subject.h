@@ -16,7 +16,7 @@ Subject *subject_new(const Project *project);
 
 /*
  * Add a function and its mutants. Fails if it is gone or unreadable, or with REASON_STALE_TASK if
- * hash is not NULL and no longer holds.
+ * hash is not nullptr and no longer holds.
  */
 bool subject_add(Subject *subject, const char *file, const char *function, const char *hash,
 		 GError **error);
@@ -35,5 +35,5 @@ void subject_put_switched(const Subject *subject, GPtrArray *files);
 void subject_put_edited(const Subject *subject, GPtrArray *files);
 
 /* The project that the driver has named ahead of its records, so that a stage can get ready; or
- * NULL. */
+ * nullptr. */
 const Project *subject_expected_project(void);

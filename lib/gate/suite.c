@@ -42,7 +42,7 @@ static char *answers_key(const Search *search, const SuiteFile *file)
 {
 	g_autofree char *hash = text_hash(search->source->text, search->source->length);
 
-	return g_strconcat(file->key, "\n", search->source->path, " ", hash, NULL);
+	return g_strconcat(file->key, "\n", search->source->path, " ", hash, nullptr);
 }
 
 /* By place: whether the file catches the mutant, for those that have been put to it. */
@@ -200,7 +200,7 @@ bool suite_find_caught(Session *session, const Subject *subject, const bool *ski
 {
 	g_autoptr(GPtrArray) files = text_files_new();
 	g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
-	Search search = { session, subject, NULL, files, places, skip, caught, has_sequel };
+	Search search = { session, subject, nullptr, files, places, skip, caught, has_sequel };
 
 	array_each (Mutant, mutant, subject->mutants) {
 		g_ptr_array_add(places, mutant_place(mutant));

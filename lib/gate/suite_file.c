@@ -31,7 +31,7 @@ static char *state_without_tests(const Project *project)
 {
 	g_autoptr(cJSON) state = project_to_json(project);
 	g_autoptr(cJSON) stamps = fingerprint_take(project);
-	g_auto(GStrv) environment = policy_environment(&(JailSpec){ 0 }, "", "");
+	g_auto(GStrv) environment = policy_environment(&(JailSpec){}, "", "");
 	cJSON *facts = json_set(state, "facts", cJSON_CreateArray());
 
 	json_append_str(facts, project->node);
@@ -54,7 +54,7 @@ static Suite *suite_of(const Project *project)
 	static GHashTable *suites;
 
 	if (!suites)
-		suites = g_hash_table_new(NULL, NULL);
+		suites = g_hash_table_new(nullptr, nullptr);
 	Suite *suite = g_hash_table_lookup(suites, project);
 
 	if (!suite) {
@@ -75,8 +75,9 @@ static char *key_of(const Project *project, const char *path)
 
 	g_string_append_printf(key, "\n%s", path);
 	array_each (char, module, reached) {
-		g_autofree char *absolute = g_build_filename(project->root, module, NULL);
-		g_autofree char *stamp = path_is_test(module) ? file_stamp(absolute, NULL) : NULL;
+		g_autofree char *absolute = g_build_filename(project->root, module, nullptr);
+		g_autofree char *stamp =
+			path_is_test(module) ? file_stamp(absolute, nullptr) : nullptr;
 
 		if (stamp)
 			g_string_append_printf(key, "\n%s %s", module, stamp);
@@ -105,11 +106,12 @@ static void switch_module(Suite *suite, const char *path)
 	if (modules_serves_tests(path) || g_hash_table_contains(suite->seen, path))
 		return;
 	g_hash_table_add(suite->seen, g_strdup(path));
-	g_autoptr(Source) source = source_read(subject->project->root, path, NULL);
-	const GPtrArray *functions = source ? source_functions(source) : NULL;
+	g_autoptr(Source) source = source_read(subject->project->root, path, nullptr);
+	const GPtrArray *functions = source ? source_functions(source) : nullptr;
 
 	for (guint i = 0; functions && i < functions->len; i++)
-		subject_add(subject, path, ((Function *)functions->pdata[i])->name, NULL, NULL);
+		subject_add(subject, path, ((Function *)functions->pdata[i])->name, nullptr,
+			    nullptr);
 	if (subject->targets->len == known)
 		return;
 	const Function *first = subject->targets->pdata[known];
@@ -155,7 +157,7 @@ void suite_file_survey(SuiteFile *file, Session *session)
 
 	array_each (char, path, reached)
 		switch_module(suite, path);
-	if (trial_begin(&trial, NULL) && json_count(trial.baseline, "errors") == 0)
+	if (trial_begin(&trial, nullptr) && json_count(trial.baseline, "errors") == 0)
 		file->coverage = coverage_of(suite, trial.baseline);
 	else
 		file->coverage = cJSON_CreateObject();
@@ -167,14 +169,14 @@ bool suite_file_recall(SuiteFile *file)
 {
 	if (!file->coverage)
 		file->coverage = cache_get(CACHE_SUBJECT, file->key);
-	return file->coverage != NULL;
+	return file->coverage != nullptr;
 }
 
 bool suite_file_may_cover(const SuiteFile *file, const char *source_path, const char *place)
 {
 	const char *places =
 		cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(file->coverage, source_path));
-	g_autofree char *word = g_strconcat(" ", place, " ", NULL);
+	g_autofree char *word = g_strconcat(" ", place, " ", nullptr);
 
 	return !places || strstr(places, word);
 }

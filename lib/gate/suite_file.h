@@ -12,7 +12,7 @@ typedef struct {
 	 */
 	char *key;
 	bool has_run;    /* in this process, for some module */
-	cJSON *coverage; /* NULL until it is surveyed */
+	cJSON *coverage; /* nullptr until it is surveyed */
 } SuiteFile;
 
 /* It lives as long as the process. */

@@ -55,7 +55,7 @@ static bool covers_the_same(const cJSON *one, const cJSON *other)
 static bool begin_in_used_worker(Trial *trial)
 {
 	trial->fresh_ms = json_int(trial->earlier, "ms", 0);
-	play(trial, &(Round){ 0 }, &trial->baseline);
+	play(trial, &(Round){}, &trial->baseline);
 	if (report_passed(trial->baseline) && covers_the_same(trial->baseline, trial->earlier))
 		return true;
 	trial_clear(trial);
@@ -172,7 +172,7 @@ static Round limits(const Trial *trial)
 static bool control_passes(Trial *trial, const GArray *attempts)
 {
 	g_autoptr(cJSON) only = tests_facing(trial, (const Attempt *)attempts->data, attempts->len);
-	g_autoptr(cJSON) report = NULL;
+	g_autoptr(cJSON) report = nullptr;
 	Round round = limits(trial);
 
 	round.only = only;
@@ -208,7 +208,7 @@ static void note_result(const Trial *trial, Attempt *attempt, SessionEnd end, co
 static bool try_mutant(Trial *trial, Attempt *attempt, bool patient, GError **error)
 {
 	g_autoptr(cJSON) only = tests_facing(trial, attempt, 1);
-	g_autoptr(cJSON) report = NULL;
+	g_autoptr(cJSON) report = nullptr;
 
 	if (!trial->has_worker && !start_worker(trial, error))
 		return false;
@@ -264,7 +264,7 @@ bool trial_run(Trial *trial, GArray *attempts, GError **error)
 bool trial_replace_results(Trial *trial, int target, Results results, Finding *finding,
 			   GError **error)
 {
-	g_autoptr(cJSON) report = NULL;
+	g_autoptr(cJSON) report = nullptr;
 
 	if ((trial->worker_each || !trial->has_worker) && !start_worker(trial, error))
 		return false;

@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
 	const Mutant *mutant;
 	Finding finding;
-	GArray *failed_tests; /* int: the index of each test that failed; NULL if it never ran */
+	GArray *failed_tests; /* int: the index of each test that failed; nullptr if it never ran */
 	int first_test;       /* those before this index do not face it */
 } Attempt;
 

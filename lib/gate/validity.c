@@ -30,7 +30,7 @@ struct Validity {
 	GPtrArray *shadows;
 	GHashTable *by_key;    /* owns the Questions */
 	GHashTable *questions; /* by each Function that was asked about and has mutants */
-	GHashTable *bases;     /* by name: not NULL if it holds */
+	GHashTable *bases;     /* by name: not nullptr if it holds */
 };
 
 static void question_free(void *data)
@@ -62,9 +62,9 @@ Validity *validity_new(const Project *project)
 	*validity = (Validity){
 		.project = project,
 		.shadows = g_ptr_array_new_with_free_func(shadow_free),
-		.questions = g_hash_table_new(NULL, NULL),
-		.by_key = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, question_free),
-		.bases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.questions = g_hash_table_new(nullptr, nullptr),
+		.by_key = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, question_free),
+		.bases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
 	};
 	return validity;
 }
@@ -89,7 +89,7 @@ static Shadow *shadow_of(Validity *validity, const Source *source)
 			return shadow;
 	g_autofree char *settings = compiler_settings(validity->project, source->path);
 	g_autofree char *all = g_strjoin("\n", validity->project->root, source->path, settings,
-					 source->text, NULL);
+					 source->text, nullptr);
 	Shadow *shadow = g_new(Shadow, 1);
 
 	*shadow = (Shadow){ .source = source,
@@ -105,7 +105,7 @@ static Shadow *shadow_of(Validity *validity, const Source *source)
 /* The mutants are in the key, so that an entry does not outlive the engine that numbered them. */
 static char *make_key(const Shadow *shadow, const Subject *subject, int target)
 {
-	GString *key = g_string_new(NULL);
+	GString *key = g_string_new(nullptr);
 
 	array_each (Mutant, mutant, subject->mutants)
 		if (mutant->target == target)
@@ -123,11 +123,11 @@ static cJSON *recall(Validity *validity, const char *key)
 	const char *basis = json_str(entry, "basis");
 
 	if (!basis || !cJSON_IsArray(json_get(entry, "invalid")))
-		return NULL;
+		return nullptr;
 	if (!g_hash_table_contains(validity->bases, basis))
 		g_hash_table_insert(validity->bases, g_strdup(basis),
-				    basis_holds(basis) ? validity : NULL);
-	return g_hash_table_lookup(validity->bases, basis) ? g_steal_pointer(&entry) : NULL;
+				    basis_holds(basis) ? validity : nullptr);
+	return g_hash_table_lookup(validity->bases, basis) ? g_steal_pointer(&entry) : nullptr;
 }
 
 static void ask_about(Validity *validity, const Subject *subject, int target)
@@ -135,7 +135,7 @@ static void ask_about(Validity *validity, const Subject *subject, int target)
 	const Function *function = subject->targets->pdata[target];
 	Shadow *shadow = shadow_of(validity, function->source);
 	g_autofree char *key = make_key(shadow, subject, target);
-	Question *question = key ? g_hash_table_lookup(validity->by_key, key) : NULL;
+	Question *question = key ? g_hash_table_lookup(validity->by_key, key) : nullptr;
 
 	if (key && !question) {
 		question = g_new0(Question, 1);
@@ -209,7 +209,7 @@ static const ShadowCopy *find_copy(const Shadow *shadow, int target, int mutant)
 		if (copy->target == target && copy->mutant == mutant)
 			return copy;
 	}
-	return NULL;
+	return nullptr;
 }
 
 static cJSON *list_invalid(const Shadow *shadow, int target)
@@ -248,11 +248,11 @@ static void settle(const Shadow *shadow, const char *basis)
 void validity_check(Validity *validity, const GPtrArray *others)
 {
 	g_autoptr(GPtrArray) checks = g_ptr_array_new();
-	g_autoptr(GHashTable) bases = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	g_autoptr(GHashTable) bases = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
 	gint64 started = g_get_real_time();
 
 	if (others)
-		g_ptr_array_extend(checks, (GPtrArray *)others, NULL, NULL);
+		g_ptr_array_extend(checks, (GPtrArray *)others, nullptr, nullptr);
 	array_each (Shadow, shadow, validity->shadows)
 		if (shadow->questions->len) {
 			shadow->check = make_check(shadow);
@@ -260,7 +260,7 @@ void validity_check(Validity *validity, const GPtrArray *others)
 		}
 	compiler_check(validity->project, checks);
 	array_each (Shadow, shadow, validity->shadows) {
-		GPtrArray *read = shadow->check ? shadow->check->read : NULL;
+		GPtrArray *read = shadow->check ? shadow->check->read : nullptr;
 
 		if (read &&
 		    !g_hash_table_contains(bases, read)) /* a call's checks share the list */
@@ -294,6 +294,6 @@ bool mutants_find_invalid(const Subject *subject, bool *invalid, GError **error)
 	g_autoptr(Validity) validity = validity_new(subject->project);
 
 	validity_ask(validity, subject);
-	validity_check(validity, NULL);
+	validity_check(validity, nullptr);
 	return validity_answer(validity, subject, invalid, error);
 }

@@ -14,8 +14,8 @@ static void append_reached(GString *code, const Project *project, const char *pa
 	g_autoptr(GPtrArray) reached = modules_reached(project, path);
 
 	array_each (char, file, reached) {
-		g_autofree char *absolute = g_build_filename(project->root, file, NULL);
-		g_autofree char *text = file_read(absolute, NULL);
+		g_autofree char *absolute = g_build_filename(project->root, file, nullptr);
+		g_autofree char *text = file_read(absolute, nullptr);
 
 		g_string_append_printf(code, "\n%s", text ? text : "");
 	}
@@ -27,10 +27,10 @@ static GPtrArray *hidden_dotenv_files(const Project *project)
 	g_autoptr(GHashTable) masked = masks_find(project->workspace, project->root);
 	GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
 	GHashTableIter each;
-	void *path = NULL;
+	void *path = nullptr;
 
 	g_hash_table_iter_init(&each, masked);
-	while (g_hash_table_iter_next(&each, &path, NULL)) {
+	while (g_hash_table_iter_next(&each, &path, nullptr)) {
 		g_autofree char *folder = g_path_get_dirname(path);
 		g_autofree char *name = g_path_get_basename(path);
 
@@ -42,15 +42,15 @@ static GPtrArray *hidden_dotenv_files(const Project *project)
 	return files;
 }
 
-/* The first variable of a dotenv file that the code names and the jail lacks, or NULL. */
+/* The first variable of a dotenv file that the code names and the jail lacks, or nullptr. */
 static char *find_wanted(const Project *project, const char *file, const char *code)
 {
-	g_autofree char *text = file_read(file, NULL);
+	g_autofree char *text = file_read(file, nullptr);
 	JailSpec spec = { .env = (const char *const *)project->env };
 	g_auto(GStrv) given = policy_environment(&spec, "", "");
 	g_auto(GStrv) variables = g_new0(char *, 1);
 
-	dotenv_apply(&variables, text ? text : "", (DotenvRules){ 0 });
+	dotenv_apply(&variables, text ? text : "", (DotenvRules){});
 	for (char **variable = variables; *variable; variable++) {
 		g_autofree char *name = g_strndup(*variable, env_name_length(*variable));
 		g_autofree char *word = g_strdup_printf("\\b%s\\b", name);
@@ -59,7 +59,7 @@ static char *find_wanted(const Project *project, const char *file, const char *c
 		    g_regex_match_simple(word, code, G_REGEX_RAW, 0))
 			return g_steal_pointer(&name);
 	}
-	return NULL;
+	return nullptr;
 }
 
 bool withheld_check(const Project *project, const char *test_path, const char *test_text,

@@ -5,7 +5,7 @@
 #include "inputs/type.h"
 
 /*
- * The type of what a file exports under a name, as far as its functions show it; NULL if none of
+ * The type of what a file exports under a name, as far as its functions show it; nullptr if none of
  * them is part of that export. `local` is what a test calls the export.
  */
 Type *annotated_export(Arena *arena, const Outline *outline, const char *export_name,

@@ -84,7 +84,7 @@ GPtrArray *arena_list_at(Arena *arena, GHashTable *table, const char *key)
 gboolean list_has_text(const GPtrArray *list, const char *text)
 {
 	return list && text &&
-	       g_ptr_array_find_with_equal_func((GPtrArray *)list, text, g_str_equal, NULL);
+	       g_ptr_array_find_with_equal_func((GPtrArray *)list, text, g_str_equal, nullptr);
 }
 
 void list_add_text(GPtrArray *list, const char *text)

@@ -25,7 +25,7 @@ guint pick_index(Generator *generator, guint count)
 
 void *pick(Generator *generator, const GPtrArray *list)
 {
-	return list && list->len ? list->pdata[pick_index(generator, list->len)] : NULL;
+	return list && list->len ? list->pdata[pick_index(generator, list->len)] : nullptr;
 }
 
 const char *pick_text(Generator *generator, const char *const *choices)
@@ -66,7 +66,7 @@ static bool next_place(const Value *call, Field *place)
 
 	if (list->kind == TYPE_TUPLE) {
 		place->optional = index >= list->required;
-		place->type = index < list->of->len ? list->of->pdata[index] : NULL;
+		place->type = index < list->of->len ? list->of->pdata[index] : nullptr;
 	} else if (list->kind == TYPE_ARRAY) {
 		place->type = list->of->pdata[0];
 	}
@@ -86,7 +86,7 @@ bool generate_argument(Generator *generator, Value *call)
 /* Now and then the very object that went before, which is what identity checks turn on. */
 static const Value *maybe_again(Generator *generator, const Value *call, const Value *argument)
 {
-	const Value *before = call->count ? call->items[call->count - 1] : NULL;
+	const Value *before = call->count ? call->items[call->count - 1] : nullptr;
 	bool is_alike = before && before->kind == argument->kind && before->kind >= VALUE_ARRAY &&
 			before->optional == argument->optional && before->shape &&
 			argument->shape && !g_strcmp0(before->shape->name, argument->shape->name);
@@ -100,17 +100,17 @@ static const Value *maybe_again(Generator *generator, const Value *call, const V
 Value *generate_call(Generator *generator, const char *callee, const char *name,
 		     const Signature *signature)
 {
-	Value *call = value_call(generator->arena, callee, NULL);
+	Value *call = value_call(generator->arena, callee, nullptr);
 	const Value *example =
 		chance(generator, 35)
 			? pick(generator, g_hash_table_lookup(generator->examples->examples, name))
-			: NULL;
+			: nullptr;
 
 	call->signature = signature;
 	for (Field place; next_place(call, &place);) {
 		bool is_shown = example && call->count < example->count;
-		const Value *shown = is_shown ? example->items[call->count] : NULL;
-		Value *argument = shown ? value_fit(generator->arena, shown, place.type) : NULL;
+		const Value *shown = is_shown ? example->items[call->count] : nullptr;
+		Value *argument = shown ? value_fit(generator->arena, shown, place.type) : nullptr;
 		bool is_wanted = example ? is_shown
 					 : has_room(generator) &&
 						   chance(generator, generator->depth ? 35 : 65);
@@ -128,11 +128,11 @@ Value *generate_call(Generator *generator, const char *callee, const char *name,
 
 static Value *proven_instance(Generator *generator, const Type *type)
 {
-	const Value *known = chance(generator, 50) ? pick(generator, generator->proven) : NULL;
+	const Value *known = chance(generator, 50) ? pick(generator, generator->proven) : nullptr;
 
 	return known && text_is(known->shape->name, type->name)
 		       ? value_copy(generator->arena, known)
-		       : NULL;
+		       : nullptr;
 }
 
 Value *generate_instance(Generator *generator, Type *type)
@@ -142,7 +142,7 @@ Value *generate_instance(Generator *generator, Type *type)
 	Value *value = proven_instance(generator, type);
 
 	if (!maker)
-		return NULL;
+		return nullptr;
 	if (!has_room(generator) || (!maker->exact && ((Maker *)makers->pdata[0])->exact))
 		maker = makers->pdata[0];
 	generator->depth++;
@@ -170,8 +170,8 @@ static Type *pick_alternative(Generator *generator, Type *type)
 static Value *generate_union(Generator *generator, Type *type, const char *name)
 {
 	const Use *use = hints_use(generator->hints, name);
-	const Value *hint = use && chance(generator, 30) ? pick(generator, use->values) : NULL;
-	Value *value = hint ? value_fit(generator->arena, hint, type) : NULL;
+	const Value *hint = use && chance(generator, 30) ? pick(generator, use->values) : nullptr;
+	Value *value = hint ? value_fit(generator->arena, hint, type) : nullptr;
 
 	return value ? value : generate(generator, pick_alternative(generator, type), name);
 }
@@ -199,7 +199,7 @@ static Value *generate_list(Generator *generator, Type *type, const char *name)
 
 static Value *generate_template(Generator *generator, Type *type, const char *name)
 {
-	GString *text = g_string_new(NULL);
+	GString *text = g_string_new(nullptr);
 
 	for (guint i = 0; i < type->texts->len; i++) {
 		g_string_append(text, type->texts->pdata[i]);
@@ -216,7 +216,7 @@ static Value *generate_template(Generator *generator, Type *type, const char *na
 void generate_entry(Generator *generator, Value *object)
 {
 	Type *type = object->shape;
-	const Field *field = type ? pick(generator, type->fields) : NULL;
+	const Field *field = type ? pick(generator, type->fields) : nullptr;
 
 	for (int tries = 0; field && tries < 8 && !is_read(generator, field); tries++)
 		field = pick(generator, type->fields);
@@ -225,7 +225,7 @@ void generate_entry(Generator *generator, Value *object)
 	} else if (!field || type->index) {
 		const Use *use = hints_use(generator->hints, object->name);
 		const char *read =
-			use && chance(generator, 50) ? pick(generator, use->members) : NULL;
+			use && chance(generator, 50) ? pick(generator, use->members) : nullptr;
 		Field entry = { read && is_own_member(read) ? read : generate_key(generator),
 				type && type->index ? type->index
 						    : type_new(generator->arena, TYPE_UNKNOWN),
@@ -305,7 +305,7 @@ static Value *generate_object(Generator *generator, Type *type, const char *name
 static Value *generate_parameter(Generator *generator, Type *type, const char *name)
 {
 	const Value *compared =
-		chance(generator, 20) ? hinted_value(generator, name, VALUE_ATOM) : NULL;
+		chance(generator, 20) ? hinted_value(generator, name, VALUE_ATOM) : nullptr;
 
 	return compared ? value_copy(generator->arena, compared)
 			: generate(generator, flavoured(generator, type), name);

@@ -23,7 +23,7 @@ typedef struct {
 	bool plain;         /* leave nothing to chance: make the most ordinary value */
 	int depth;          /* of the value being made */
 	int parts;          /* how many it has so far */
-	const char *lacked; /* the name of a type that could not be made, or NULL */
+	const char *lacked; /* the name of a type that could not be made, or nullptr */
 } Generator;
 
 /* True so many times in a hundred; never for a plain generator. */
@@ -32,10 +32,10 @@ bool chance(Generator *generator, int percent);
 /* One of 0 to count - 1; 0 for a plain generator. */
 guint pick_index(Generator *generator, guint count);
 
-/* NULL if the list is NULL or empty. */
+/* nullptr if the list is nullptr or empty. */
 void *pick(Generator *generator, const GPtrArray *list);
 
-/* One of a NULL-terminated list. */
+/* One of a nullptr-terminated list. */
 const char *pick_text(Generator *generator, const char *const *choices);
 
 /* A value for a parameter or field of that name. */
@@ -51,7 +51,7 @@ Value *generate_call(Generator *generator, const char *callee, const char *name,
 /* Append the next argument to a call. False if it takes no more. */
 bool generate_argument(Generator *generator, Value *call);
 
-/* A call of one of the type's makers; NULL if it has none. */
+/* A call of one of the type's makers; nullptr if it has none. */
 Value *generate_instance(Generator *generator, Type *type);
 
 /* Add a field or an entry to an object, if its shape allows one. */

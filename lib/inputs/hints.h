@@ -36,12 +36,12 @@ void hints_add_code(Hints *hints, const Outline *outline, TSNode node);
 
 /*
  * Learn the arguments of every call in a file. Each call is kept as a Value whose items are its
- * arguments, with NULL for one that is not written out.
+ * arguments, with nullptr for one that is not written out.
  */
 void hints_add_calls(Hints *hints, const Outline *outline);
 
 /* Add what hints_add_calls() gave `other`, which must live as long. */
 void hints_merge_calls(Hints *hints, const Hints *other);
 
-/* NULL if nothing is known. */
+/* nullptr if nothing is known. */
 const Use *hints_use(const Hints *hints, const char *name);

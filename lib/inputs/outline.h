@@ -8,7 +8,7 @@
 /* A function, a member, or a variable at the top of the file. */
 typedef struct {
 	const char *name;         /* a member's own name; for a constructor, that of its class */
-	const Function *function; /* NULL for a variable */
+	const Function *function; /* nullptr for a variable */
 	TSNode node;
 	bool is_assignable;
 	GPtrArray *names;   /* that it mentions by themselves, in order */
@@ -28,10 +28,10 @@ typedef struct {
 /* It lives as long as the arena, and needs the source that long. */
 Outline *outline_new(Arena *arena, Source *source);
 
-/* How a file imports the value that it calls by this name; NULL if it does not. */
+/* How a file imports the value that it calls by this name; nullptr if it does not. */
 const Binding *source_binding(Source *source, const char *local, const Import **from);
 
-/* NULL if the function is not one of this file's. */
+/* nullptr if the function is not one of this file's. */
 const Declaration *outline_declaration(const Outline *outline, const Function *function);
 
 /* `start` and what it leads to, nearest first: at most `limit`. The arena owns the list. */

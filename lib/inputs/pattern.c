@@ -1,6 +1,5 @@
 #include "inputs/pattern.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -67,7 +66,7 @@ static Range read_escape(Reader *reader)
 {
 	static const char letters[] = "nrtsWDS", meanings[] = "\n\r\t -aa";
 	gunichar letter = take(reader);
-	const char *found = letter && letter < 0x80 ? strchr(letters, (int)letter) : NULL;
+	const char *found = letter && letter < 0x80 ? strchr(letters, (int)letter) : nullptr;
 
 	if (found)
 		return only((gunichar)meanings[found - letters]);
@@ -174,10 +173,10 @@ static int sample_repeats(Reader *reader)
 		least = 1;
 		most = 3;
 	} else if (*reader->at == '{' && g_ascii_isdigit(reader->at[1])) {
-		least = most = MIN(strtol(reader->at + 1, NULL, 10), MAX_REPEATS);
+		least = most = MIN(strtol(reader->at + 1, nullptr, 10), MAX_REPEATS);
 		end = (char *)reader->at + 1 + strspn(reader->at + 1, "0123456789");
 		if (*end == ',')
-			most = g_ascii_isdigit(end[1]) ? strtol(end + 1, NULL, 10) : least + 2;
+			most = g_ascii_isdigit(end[1]) ? strtol(end + 1, nullptr, 10) : least + 2;
 		skip_past(reader, '}');
 	} else if (!skip(reader, "?")) {
 		return 1;
@@ -190,7 +189,7 @@ static void sample_sequence(Reader *reader, GString *out)
 {
 	while (*reader->at && *reader->at != '|' && *reader->at != ')') {
 		Reader again = *reader;
-		g_autoptr(GString) once = g_string_new(NULL);
+		g_autoptr(GString) once = g_string_new(nullptr);
 
 		sample_atom(reader, once);
 		for (int left = sample_repeats(reader); left && out->len < MAX_SAMPLE_BYTES;
@@ -212,7 +211,7 @@ static void sample_alternatives(Reader *reader, GString *out)
 	int seen = 0;
 
 	do {
-		g_autoptr(GString) alternative = g_string_new(NULL);
+		g_autoptr(GString) alternative = g_string_new(nullptr);
 
 		sample_sequence(reader, alternative);
 		if (g_rand_int_range(reader->rand, 0, ++seen) == 0)
@@ -223,7 +222,7 @@ static void sample_alternatives(Reader *reader, GString *out)
 char *pattern_sample(const char *pattern, GRand *rand)
 {
 	g_autofree char *valid = g_utf8_make_valid(pattern, -1);
-	GString *out = g_string_new(NULL);
+	GString *out = g_string_new(nullptr);
 
 	sample_alternatives(&(Reader){ valid, rand, 0 }, out);
 	return g_string_free(out, false);

@@ -51,20 +51,20 @@ static const char *customary(Generator *generator, const Custom *customs, size_t
 		for (const char *const *ending = customs[i].endings; *ending; ending++)
 			if (g_str_has_suffix(lower, *ending))
 				return pick_text(generator, customs[i].samples);
-	return NULL;
+	return nullptr;
 }
 
 bool name_suggests_text(Generator *generator, const char *name)
 {
-	return customary(generator, string_customs, G_N_ELEMENTS(string_customs), name) != NULL;
+	return customary(generator, string_customs, G_N_ELEMENTS(string_customs), name) != nullptr;
 }
 
 const Value *hinted_value(Generator *generator, const char *name, ValueKind kind)
 {
 	const Use *use = hints_use(generator->hints, name);
-	const Value *value = use ? pick(generator, use->values) : NULL;
+	const Value *value = use ? pick(generator, use->values) : nullptr;
 
-	return value && value->kind == kind ? value : NULL;
+	return value && value->kind == kind ? value : nullptr;
 }
 
 Value *generate_number(Generator *generator, const char *name)
@@ -76,7 +76,7 @@ Value *generate_number(Generator *generator, const char *name)
 	const char *custom =
 		customary(generator, number_customs, G_N_ELEMENTS(number_customs), name);
 	const Value *hint =
-		chance(generator, 45) ? hinted_value(generator, name, VALUE_NUMBER) : NULL;
+		chance(generator, 45) ? hinted_value(generator, name, VALUE_NUMBER) : nullptr;
 	guint reach = chance(generator, 60) ? G_N_ELEMENTS(ordinary) : 4;
 
 	if (!hint && chance(generator, 20))
@@ -85,7 +85,7 @@ Value *generate_number(Generator *generator, const char *name)
 		return value_number(generator->arena,
 				    hint->number + beside[pick_index(generator, 4)]);
 	if (custom && !chance(generator, 40))
-		return value_number(generator->arena, g_ascii_strtod(custom, NULL));
+		return value_number(generator->arena, g_ascii_strtod(custom, nullptr));
 	return value_number(generator->arena, ordinary[pick_index(generator, reach)]);
 }
 
@@ -107,7 +107,7 @@ static const char *sized_string(Generator *generator)
 	if (!size)
 		size = pick(generator, generator->hints->numbers);
 	if (!size || size->number < 2 || size->number > MAX_SIZED_STRING)
-		return NULL;
+		return nullptr;
 	size_t length =
 		(size_t)size->number + (chance(generator, 40) ? pick_index(generator, 3) : 1) - 1;
 	char *text = arena_alloc(generator->arena, length + 1);
@@ -122,7 +122,7 @@ static const char *hinted_string(Generator *generator, const char *name)
 {
 	const Hints *hints = generator->hints;
 	const Value *hint =
-		chance(generator, 55) ? hinted_value(generator, name, VALUE_STRING) : NULL;
+		chance(generator, 55) ? hinted_value(generator, name, VALUE_STRING) : nullptr;
 
 	if (!hint && hints->patterns->len && chance(generator, 45))
 		return arena_keep(generator->arena, pattern_sample(pick(generator, hints->patterns),
@@ -133,7 +133,7 @@ static const char *hinted_string(Generator *generator, const char *name)
 		hint = pick(generator, generator->examples->borrowed);
 	if (hint)
 		return hint->text;
-	return chance(generator, 15) ? sized_string(generator) : NULL;
+	return chance(generator, 15) ? sized_string(generator) : nullptr;
 }
 
 Value *generate_string(Generator *generator, const char *name)
@@ -161,7 +161,7 @@ Value *generate_date(Generator *generator)
 		STRINGS("2024-01-15T00:00:00Z", "2024-06-15T10:30:45Z", "2023-12-31T23:59:59Z",
 			"2024-02-29T12:00:00Z", "2024-01-01T00:00:00Z", "2025-07-04T09:05:07Z",
 			"2024-01-15T12:00:00Z", "2019-11-20T15:45:00Z", "2001-01-01T00:00:00Z"));
-	g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(moment, NULL);
+	g_autoptr(GDateTime) date = g_date_time_new_from_iso8601(moment, nullptr);
 
 	return value_date(generator->arena, (double)g_date_time_to_unix(date));
 }
@@ -181,7 +181,7 @@ static void append_mark(Generator *generator, Value *bytes)
 {
 	const GPtrArray *numbers = generator->hints->numbers;
 	const Value *word =
-		chance(generator, 50) ? pick(generator, generator->hints->strings) : NULL;
+		chance(generator, 50) ? pick(generator, generator->hints->strings) : nullptr;
 
 	for (const char *at = word ? word->text : ""; *at; at++)
 		append_byte(generator, bytes, (guchar)*at);
@@ -227,7 +227,7 @@ Value *generate_bytes(Generator *generator)
 const char *generate_key(Generator *generator)
 {
 	const Value *hint =
-		chance(generator, 15) ? pick(generator, generator->hints->strings) : NULL;
+		chance(generator, 15) ? pick(generator, generator->hints->strings) : nullptr;
 
 	if (hint && text_is_identifier(hint->text))
 		return hint->text;

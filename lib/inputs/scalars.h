@@ -19,5 +19,5 @@ Value *generate_bytes(Generator *generator);
 /* A name under which the code might look. */
 const char *generate_key(Generator *generator);
 
-/* Something that the code compares this name with, of that kind; NULL if there is none. */
+/* Something that the code compares this name with, of that kind; nullptr if there is none. */
 const Value *hinted_value(Generator *generator, const char *name, ValueKind kind);

@@ -20,7 +20,7 @@ static void offer_text(const Goal *goal, const Value *part, const char *text)
 	Value *copy = value_copy(goal->arena, part);
 
 	copy->text = text;
-	if (!text_is(text, part->text) && g_utf8_validate(text, -1, NULL))
+	if (!text_is(text, part->text) && g_utf8_validate(text, -1, nullptr))
 		g_ptr_array_add(goal->solved, copy);
 }
 
@@ -39,7 +39,7 @@ static void solve_text(const Goal *goal, const Value *part)
 {
 	const char *have = goal->have->text, *want = goal->want->text;
 	const char *piece = strstr(part->text, have);
-	const char *within = *part->text ? strstr(have, part->text) : NULL;
+	const char *within = *part->text ? strstr(have, part->text) : nullptr;
 
 	/* The code may look for a beginning or an end, and go on to read the rest. */
 	if (text_is(part->text, have) && *have && *want && !g_ascii_isalnum(want[strlen(want) - 1]))

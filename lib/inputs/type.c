@@ -68,14 +68,14 @@ static Signature *read_signature(const TypeSupply *supply, const cJSON *json)
 	return signature;
 }
 
-/* "Color.Red" for {file, export, member}; NULL if it names no export. */
+/* "Color.Red" for {file, export, member}; nullptr if it names no export. */
 static const char *read_reference(const TypeSupply *supply, const cJSON *json)
 {
 	const char *file = json_str(json, "file"), *name = json_str(json, "export");
 	const char *member = json_str(json, "member");
 
 	if (!file || !name)
-		return NULL;
+		return nullptr;
 	const char *local = supply->local_name(supply->data, file, name);
 
 	return arena_printf(supply->arena, "%s%s", local,
@@ -178,7 +178,7 @@ const Field *type_field(Type *type, const char *name)
 	array_each (Field, field, type_read(type)->fields)
 		if (text_is(field->name, name))
 			return field;
-	return NULL;
+	return nullptr;
 }
 
 bool type_is_nullish(Type *type)

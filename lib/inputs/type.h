@@ -55,13 +55,13 @@ typedef struct {
 typedef struct {
 	const char *name;           /* what the project's own code calls: "Cart", "fromText" */
 	const char *callee;         /* as a test writes it: "new Cart", "Cart.fromText" */
-	const Signature *signature; /* NULL: the export is such a value */
+	const Signature *signature; /* nullptr: the export is such a value */
 	bool exact;                 /* of that very type, not one that merely fits */
 } Maker;
 
 typedef struct {
 	Arena *arena;
-	/* The answer to "describe" or "makers" for a type, or NULL. The caller owns it. */
+	/* The answer to "describe" or "makers" for a type, or nullptr. The caller owns it. */
 	cJSON *(*ask)(void *data, const char *question, int number);
 	/* What a test calls an export of one of the project's files. */
 	const char *(*local_name)(void *data, const char *file, const char *export_name);
@@ -70,15 +70,15 @@ typedef struct {
 	void *data;
 } TypeSupply;
 
-/* Only kind and what follows it need type_read(). Lists are never NULL after that. */
+/* Only kind and what follows it need type_read(). Lists are never nullptr after that. */
 struct Type {
 	const TypeSupply *supply;
 	int number;
 	bool is_read;
 	TypeKind kind;
-	const char *name;     /* or NULL */
+	const char *name;     /* or nullptr */
 	const char *standard; /* its name, if the language or the platform declares it */
-	const char *home_file, *home_export; /* both may be NULL */
+	const char *home_file, *home_export; /* both may be nullptr */
 	const char *literal;                 /* source text */
 	bool branded;                        /* a literal needs a cast to pass for it */
 	bool is_class;
@@ -87,7 +87,7 @@ struct Type {
 	GPtrArray *texts;              /* the fixed parts of a template */
 	GPtrArray *fields;             /* Field */
 	GPtrArray *calls, *constructs; /* Signature */
-	Type *index;                   /* of the values under any key, or NULL */
+	Type *index;                   /* of the values under any key, or nullptr */
 	GPtrArray *makers;             /* see type_makers() */
 };
 
@@ -103,7 +103,7 @@ Type *type_read(Type *type);
 /* Each Maker of a type, best first. */
 const GPtrArray *type_makers(Type *type);
 
-/* NULL if it has no such field. */
+/* nullptr if it has no such field. */
 const Field *type_field(Type *type, const char *name);
 
 /* What is left of a type without null and undefined, if that is one type; else the type. */

@@ -63,7 +63,7 @@ Value *value_call(Arena *arena, const char *callee, const Value *argument)
 
 static const Value **copy_items(Arena *arena, const Value *value, guint room)
 {
-	const Value **items = room ? arena_alloc(arena, room * sizeof(void *)) : NULL;
+	const Value **items = room ? arena_alloc(arena, room * sizeof(void *)) : nullptr;
 
 	for (guint i = 0; items && i < value->count; i++)
 		items[i] = value->items[i];
@@ -90,7 +90,7 @@ const Value *value_item(const Value *object, const char *name)
 	for (guint i = 0; i < object->count; i++)
 		if (text_is(object->items[i]->name, name))
 			return object->items[i];
-	return NULL;
+	return nullptr;
 }
 
 void value_put(Arena *arena, Value *object, const char *name, const Value *item)
@@ -233,7 +233,7 @@ static bool call_gives(const Value *call, const Type *type)
 		return false;
 	if (g_str_has_suffix(call->after, ".buffer"))
 		return text_is(type->standard, "ArrayBuffer");
-	return strstr(call->text, type->standard) != NULL;
+	return strstr(call->text, type->standard) != nullptr;
 }
 
 static bool fit_shape(Arena *arena, Value *value, Type *type)
@@ -250,7 +250,7 @@ static bool fit_shape(Arena *arena, Value *value, Type *type)
 	case TYPE_NUMBER:
 		return value->kind == VALUE_NUMBER;
 	case TYPE_LITERAL:
-		value->text = value_text(arena, value, &(Rendering){ 0 });
+		value->text = value_text(arena, value, &(Rendering){});
 		value->kind = VALUE_ATOM;
 		return text_is(value->text, type->literal);
 	case TYPE_ARRAY:
@@ -270,7 +270,7 @@ static bool fit_shape(Arena *arena, Value *value, Type *type)
 
 Value *value_fit(Arena *arena, const Value *value, Type *type)
 {
-	Value *fitted = NULL;
+	Value *fitted = nullptr;
 
 	if (type_read(type)->kind == TYPE_UNION) {
 		for (guint i = 0; i < type->of->len && !fitted; i++)
@@ -280,7 +280,7 @@ Value *value_fit(Arena *arena, const Value *value, Type *type)
 		fitted->shape = type;
 		fitted->cast = type->branded;
 		if (!fit_shape(arena, fitted, type))
-			return NULL;
+			return nullptr;
 	}
 	if (fitted)
 		fitted->type = type;

@@ -22,15 +22,15 @@ typedef struct Value Value;
 
 struct Value {
 	ValueKind kind;
-	const char *name; /* of the parameter or field that it fills; never NULL */
-	Type *type;       /* what that place allows; NULL: only edits of this value */
-	Type *shape;      /* the alternative of that type which it is; may be NULL */
+	const char *name; /* of the parameter or field that it fills; never nullptr */
+	Type *type;       /* what that place allows; nullptr: only edits of this value */
+	Type *shape;      /* the alternative of that type which it is; may be nullptr */
 	bool optional;    /* the place may be left empty */
 	bool cast;        /* the compiler will not take it as it stands */
 	bool ill_typed;   /* a deliberate mistake */
 	double number;
 	const char *text, *after;
-	const Signature *signature; /* of a VALUE_CALL; may be NULL */
+	const Signature *signature; /* of a VALUE_CALL; may be nullptr */
 	guint count;
 	const Value **items;
 };
@@ -43,7 +43,7 @@ Value *value_date(Arena *arena, double seconds);
 /* An array, object or function, to which items may be appended. */
 Value *value_new(Arena *arena, ValueKind kind);
 
-/* `callee(argument)`; the argument may be NULL. */
+/* `callee(argument)`; the argument may be nullptr. */
 Value *value_call(Arena *arena, const char *callee, const Value *argument);
 
 /* A copy whose own fields and list of items may be changed. */
@@ -54,7 +54,7 @@ void value_append(Arena *arena, Value *value, const Value *item);
 /* Append to an object under a name, unless it has that name. */
 void value_put(Arena *arena, Value *object, const char *name, const Value *item);
 
-/* The item of that name, or NULL. */
+/* The item of that name, or nullptr. */
 const Value *value_item(const Value *object, const char *name);
 
 /* Append the value and everything in it to a list, parents first. */
@@ -64,7 +64,7 @@ void value_flatten(const Value *value, GPtrArray *list);
 int value_cost(const Value *value);
 
 /*
- * The value as one of this type, knowing the types of its parts; NULL if it is no such thing.
+ * The value as one of this type, knowing the types of its parts; nullptr if it is no such thing.
  * For what was written elsewhere, such as in a test.
  */
 Value *value_fit(Arena *arena, const Value *value, Type *type);
@@ -76,10 +76,10 @@ bool value_misfits(const Value *value);
 typedef struct {
 	bool utc;   /* dates are moments, not local times */
 	bool casts; /* write the casts that the compiler needs */
-	/* A name to write in place of a value, or NULL. May be NULL itself. */
+	/* A name to write in place of a value, or nullptr. May be nullptr itself. */
 	const char *(*name_of)(const Value *value, const void *data);
 	const void *data;
-	/* What follows `as` in a cast, or NULL for `never`. May be NULL itself. */
+	/* What follows `as` in a cast, or nullptr for `never`. May be nullptr itself. */
 	const char *(*cast_of)(const Value *value, const void *data);
 } Rendering;
 

@@ -67,7 +67,7 @@ static const Value *without_items(Generator *generator, const Value *value, guin
 	Value *copy = value_copy(generator->arena, value);
 	const Field *field = value->kind == VALUE_OBJECT && value->shape
 				     ? type_field(value->shape, value->items[first]->name)
-				     : NULL;
+				     : nullptr;
 
 	copy->cast |= field && !field->optional && value->shape->supply;
 	copy->count -= count;
@@ -132,7 +132,7 @@ static const Value *vary_container(Generator *generator, const Value *value)
 {
 	Value *copy = value_copy(generator->arena, value);
 	guint index = pick_index(generator, value->count);
-	const Value *item = value->count ? value->items[index] : NULL;
+	const Value *item = value->count ? value->items[index] : nullptr;
 
 	if (item && may_leave_out(value, index) && chance(generator, 35))
 		return without_items(generator, value, index, 1);
@@ -179,7 +179,7 @@ static const Value *vary_part(Generator *generator, const Value *value, const GP
 	if (value->type && (!is_editable || chance(generator, 45)))
 		return in_place_of(generator, value, generate(generator, value->type, value->name));
 	if (chance(generator, 50))
-		relative = NULL;
+		relative = nullptr;
 	if (value->kind == VALUE_STRING)
 		return vary_string(generator, value, relative);
 	if (value->kind == VALUE_NUMBER || value->kind == VALUE_DATE)
@@ -369,7 +369,7 @@ static void simplify_first_two(Generator *generator, const Value *call, GPtrArra
 
 static void simplify_part(Generator *generator, const Value *value, GPtrArray *simpler)
 {
-	const Value *plain = value->type ? generate(generator, value->type, value->name) : NULL;
+	const Value *plain = value->type ? generate(generator, value->type, value->name) : nullptr;
 	bool is_scalar = value->kind == VALUE_NUMBER || value->kind == VALUE_STRING;
 
 	/* What is customary under its name, such as 2024 for a year, is as plain as it gets. */

@@ -80,15 +80,15 @@ static const Method *find_method(const char *workspace, GError **error)
 {
 	const Method *method = methods, *last = &methods[G_N_ELEMENTS(methods) - 1];
 	bool clone_wanted = policy_wants_clone();
-	g_autoptr(GError) cause = NULL;
+	g_autoptr(GError) cause = nullptr;
 
 	for (; method < last; method++)
-		if (!(method->overlay && clone_wanted) && works(method, workspace, NULL))
+		if (!(method->overlay && clone_wanted) && works(method, workspace, nullptr))
 			return method;
 	if (works(last, workspace, &cause))
 		return last;
 	explain(cause, error);
-	return NULL;
+	return nullptr;
 }
 
 /* The file in which the stages of a run share their choice for a workspace, locked; else -1. */
@@ -96,7 +96,7 @@ static int open_shared_choice(const char *workspace)
 {
 	const char *run = g_getenv("SIDECREW_RUN");
 	g_autofree char *hash = text_hash(workspace, strlen(workspace));
-	g_autofree char *path = run ? g_build_filename(run, "jails", hash, NULL) : NULL;
+	g_autofree char *path = run ? g_build_filename(run, "jails", hash, nullptr) : nullptr;
 	int fd = path ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
 
 	if (fd >= 0)
@@ -126,7 +126,7 @@ static const Method *method_for(const char *workspace, GError **error)
 	static GHashTable *chosen;
 
 	if (!policy_check(error))
-		return NULL;
+		return nullptr;
 	if (policy_unconfined())
 		return &unconfined;
 	if (!chosen)
@@ -155,5 +155,5 @@ Jail *jail_start(const JailSpec *spec, GError **error)
 {
 	const Method *method = method_for(spec->workspace, error);
 
-	return method ? jail_start_by(method, spec, error) : NULL;
+	return method ? jail_start_by(method, spec, error) : nullptr;
 }

@@ -26,13 +26,13 @@ static GPtrArray *idle_clones;
 char *clone_path(const Clone *clone, const char *path)
 {
 	return g_strconcat(path_within_any(path, clone->layout->layers) ? clone->view : "", path,
-			   NULL);
+			   nullptr);
 }
 
 /* What the copy of the link at `original` should say. */
 static char *link_text(const Clone *clone, const char *original)
 {
-	g_autofree char *text = g_file_read_link(original, NULL);
+	g_autofree char *text = g_file_read_link(original, nullptr);
 
 	if (!text || !clone->relocated)
 		return g_steal_pointer(&text);
@@ -42,7 +42,7 @@ static char *link_text(const Clone *clone, const char *original)
 		path_resolve(g_file_test(original, G_FILE_TEST_EXISTS) ? original : named);
 
 	if (path_within(clone->layout->workspace, real))
-		return g_strconcat(clone->view, real, NULL);
+		return g_strconcat(clone->view, real, nullptr);
 	return clone_path(clone, real);
 }
 
@@ -68,7 +68,7 @@ static bool is_faithful(const Clone *clone, const char *original, const struct s
 		return false;
 	if (S_ISLNK(real.st_mode)) {
 		g_autofree char *path = clone_path(clone, original);
-		g_autofree char *found = g_file_read_link(path, NULL);
+		g_autofree char *found = g_file_read_link(path, nullptr);
 		g_autofree char *wanted = link_text(clone, original);
 
 		return text_is(found, wanted);
@@ -83,7 +83,7 @@ static bool is_faithful(const Clone *clone, const char *original, const struct s
 static bool remove_if_changed(const char *relative, const struct stat *copy, void *data)
 {
 	const Pass *pass = data;
-	g_autofree char *original = g_strconcat(pass->layer, relative, NULL);
+	g_autofree char *original = g_strconcat(pass->layer, relative, nullptr);
 	g_autofree char *path = clone_path(pass->clone, original);
 	bool faithful = is_faithful(pass->clone, original, copy);
 
@@ -109,7 +109,7 @@ static bool copy_entry(const Clone *clone, const char *original, const struct st
 static bool copy_if_missing(const char *relative, const struct stat *real, void *data)
 {
 	Pass *pass = data;
-	g_autofree char *original = g_strconcat(pass->layer, relative, NULL);
+	g_autofree char *original = g_strconcat(pass->layer, relative, nullptr);
 	g_autofree char *path = clone_path(pass->clone, original);
 	struct stat copy;
 
@@ -144,7 +144,7 @@ static bool restore_layer(Clone *clone, const char *layer, GError **error)
 static void link_alias(void *name, void *real, void *data)
 {
 	const Clone *clone = data;
-	g_autofree char *link = g_strconcat(clone->view, name, NULL);
+	g_autofree char *link = g_strconcat(clone->view, name, nullptr);
 	g_autofree char *target = clone_path(clone, real);
 	g_autofree char *folder = g_path_get_dirname(name);
 
@@ -166,7 +166,7 @@ static bool restore(Clone *clone, GError **error)
 	if (!layout_furnish(clone->layout, clone->store, clone->view, error))
 		return false;
 	/* The file system's clock, which is coarser than ours. */
-	if (utimensat(AT_FDCWD, clone->store, NULL, 0) == 0 && stat(clone->store, &store) == 0)
+	if (utimensat(AT_FDCWD, clone->store, nullptr, 0) == 0 && stat(clone->store, &store) == 0)
 		clone->ready = store.st_ctim;
 	return true;
 }
@@ -197,10 +197,10 @@ static Clone *idle_or_new_clone(GError **error)
 	char *store = jail_scratch_dir(error);
 
 	if (!store)
-		return NULL;
+		return nullptr;
 	Clone *clone = g_new(Clone, 1);
 
-	*clone = (Clone){ .store = store, .view = g_build_filename(store, "view", NULL) };
+	*clone = (Clone){ .store = store, .view = g_build_filename(store, "view", nullptr) };
 	return clone;
 }
 
@@ -209,7 +209,7 @@ Clone *clone_take(const Layout *layout, bool relocated, GError **error)
 	Clone *clone = idle_or_new_clone(error);
 
 	if (!clone)
-		return NULL;
+		return nullptr;
 	clone->layout = layout;
 	clone->relocated = relocated;
 	if (!restore(clone, error))
@@ -219,14 +219,14 @@ Clone *clone_take(const Layout *layout, bool relocated, GError **error)
 
 void clone_give_back(Clone *clone)
 {
-	clone->layout = NULL;
+	clone->layout = nullptr;
 	g_ptr_array_add(idle_clones, clone);
 }
 
 static bool note_changed(const char *relative, const struct stat *copy, void *data)
 {
 	const Pass *pass = data;
-	g_autofree char *original = g_strconcat(pass->layer, relative, NULL);
+	g_autofree char *original = g_strconcat(pass->layer, relative, nullptr);
 
 	if (path_names_packages(relative))
 		return false;
@@ -238,7 +238,7 @@ static bool note_changed(const char *relative, const struct stat *copy, void *da
 static bool note_removed(const char *relative, const struct stat *real, void *data)
 {
 	const Pass *pass = data;
-	g_autofree char *original = g_strconcat(pass->layer, relative, NULL);
+	g_autofree char *original = g_strconcat(pass->layer, relative, nullptr);
 	g_autofree char *path = clone_path(pass->clone, original);
 	struct stat copy;
 

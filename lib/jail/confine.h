@@ -1,7 +1,7 @@
 /*
  * The commands that confine a tool. Each appends itself to `command`, and the tool's argv follows.
  * `store` is a folder that layout_furnish() has filled. Below its `view`, each layer is at its own
- * path. shared_dir may be NULL.
+ * path. shared_dir may be nullptr.
  */
 #pragma once
 

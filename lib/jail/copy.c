@@ -4,10 +4,9 @@
 #include <copyfile.h>
 #include <stddef.h>
 
-bool copy_file(const char *from, const char *to, const struct stat *status)
+bool copy_file(const char *from, const char *to, [[maybe_unused]] const struct stat *status)
 {
-	(void)status;
-	return copyfile(from, to, NULL, COPYFILE_CLONE) == 0;
+	return copyfile(from, to, nullptr, COPYFILE_CLONE) == 0;
 }
 #else
 #include <errno.h>
@@ -27,7 +26,7 @@ static bool copy_bytes(int from, int to)
 	ssize_t sent = 0;
 
 	if (ioctl(to, FICLONE, from) < 0)
-		while ((sent = sendfile(to, from, NULL, CHUNK_BYTES)) > 0)
+		while ((sent = sendfile(to, from, nullptr, CHUNK_BYTES)) > 0)
 			continue;
 	return sent == 0;
 }

@@ -1,7 +1,6 @@
 /* Copies one file in the cheapest way that the system has. */
 #pragma once
 
-#include <stdbool.h>
 #include <sys/stat.h>
 
 #ifdef __APPLE__

@@ -19,7 +19,7 @@ struct Jail {
 	const Method *method;
 	Layout *layout;
 	Bounds bounds;
-	Clone *clone;    /* NULL with an overlay */
+	Clone *clone;    /* nullptr with an overlay */
 	int overlay_fd;  /* -1 with a clone */
 	int settings_fd; /* for bubblewrap, or -1 */
 	Warden *warden;
@@ -38,7 +38,7 @@ static bool launch(Jail *jail, GStrvBuilder *command, ProcSpec tool, GError **er
 {
 	g_auto(GStrv) argv = g_strv_builder_end(command);
 	WardenSpec watch = { .bounds = jail->bounds,
-			     .scratch = jail->clone ? jail->clone->store : NULL,
+			     .scratch = jail->clone ? jail->clone->store : nullptr,
 			     .scratch_bytes = jail->clone ? jail->clone->bytes : 0,
 			     .user_namespace = jail->method->user_namespace,
 			     .prepare = prepare_child,
@@ -48,7 +48,7 @@ static bool launch(Jail *jail, GStrvBuilder *command, ProcSpec tool, GError **er
 	jail->warden = warden_start(tool, &watch, error);
 	if (jail->warden && !jail->clone)
 		jail->overlay_fd = overlay_receive(jail->warden->line);
-	return jail->warden != NULL;
+	return jail->warden != nullptr;
 }
 
 /* bubblewrap shows the view at the workspace's own path. */
@@ -64,8 +64,8 @@ static bool launch_in_place(Jail *jail, const JailSpec *spec, GError **error)
 		return fail(error, REASON_SYSTEM_ERROR, "cannot start a jail: %s",
 			    g_strerror(errno));
 	g_strv_builder_addv(command, (const char **)spec->argv);
-	return launch(jail, command, (ProcSpec){ .env = STRINGS(NULL), .channel = spec->channel },
-		      error);
+	return launch(jail, command,
+		      (ProcSpec){ .env = STRINGS(nullptr), .channel = spec->channel }, error);
 }
 
 /* Without it, the tool runs where the clone lies. */
@@ -74,8 +74,8 @@ static bool launch_relocated(Jail *jail, const JailSpec *spec, GError **error)
 	const Clone *clone = jail->clone;
 	g_autoptr(GStrvBuilder) command = g_strv_builder_new();
 	g_autofree char *dir = clone_path(clone, spec->dir);
-	g_autofree char *home = g_build_filename(clone->store, "home", NULL);
-	g_autofree char *tmp = g_build_filename(clone->store, "tmp", NULL);
+	g_autofree char *home = g_build_filename(clone->store, "home", nullptr);
+	g_autofree char *tmp = g_build_filename(clone->store, "tmp", nullptr);
 	g_auto(GStrv) env = policy_environment(spec, home, tmp);
 
 	if (jail->method->confinement == CONFINE_SEATBELT)
@@ -101,13 +101,13 @@ Jail *jail_start_by(const Method *method, const JailSpec *spec, GError **error)
 			.overlay_fd = -1,
 			.settings_fd = -1 };
 	if (!jail->layout)
-		return NULL;
+		return nullptr;
 	if (!method->overlay && !(jail->clone = clone_take(jail->layout, relocated, error)))
-		return NULL;
+		return nullptr;
 	bool launched = jail->clone && relocated ? launch_relocated(jail, spec, error)
 						 : launch_in_place(jail, spec, error);
 
-	return launched ? g_steal_pointer(&jail) : NULL;
+	return launched ? g_steal_pointer(&jail) : nullptr;
 }
 
 Proc *jail_proc(Jail *jail)
@@ -135,7 +135,8 @@ bool jail_check_bounds(const Jail *jail, GError **error)
 GPtrArray *jail_written(const Jail *jail)
 {
 	const Layout *layout = jail->layout;
-	g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) paths =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	g_autofree char *laid_below =
 		jail->clone ? g_strdup(jail->clone->view) : overlay_upper(jail->overlay_fd);
 	GPtrArray *written = g_ptr_array_new_with_free_func(g_free);
@@ -145,7 +146,7 @@ GPtrArray *jail_written(const Jail *jail)
 	else
 		overlay_find_changes(jail->overlay_fd, layout, paths);
 	array_each (TextFile, file, layout->files) {
-		g_autofree char *laid = g_strconcat(laid_below, file->path, NULL);
+		g_autofree char *laid = g_strconcat(laid_below, file->path, nullptr);
 
 		if (tree_holds(laid, file->text))
 			g_hash_table_remove(paths, file->path);

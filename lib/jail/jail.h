@@ -13,13 +13,14 @@
 extern const GOptionEntry jail_options[];
 
 typedef struct {
-	const char *workspace;        /* absolute and canonical */
-	const char *dir;              /* where the tool starts: the workspace or a folder in it */
-	const char *const *argv;      /* argv[0] is absolute */
-	const char *const *env;       /* NAME=VALUE, on top of a clean environment; may be NULL */
-	const char *const *read_only; /* further absolute paths that the tool needs; may be NULL */
-	const GPtrArray *files; /* TextFile, relative to dir, laid over the view; may be NULL */
-	const char *shared_dir; /* a folder of FIFOs, read-only at its own path; may be NULL */
+	const char *workspace;   /* absolute and canonical */
+	const char *dir;         /* where the tool starts: the workspace or a folder in it */
+	const char *const *argv; /* argv[0] is absolute */
+	const char *const *env;  /* NAME=VALUE, on top of a clean environment; may be nullptr */
+	const char *const
+		*read_only;     /* further absolute paths that the tool needs; may be nullptr */
+	const GPtrArray *files; /* TextFile, relative to dir, laid over the view; may be nullptr */
+	const char *shared_dir; /* a folder of FIFOs, read-only at its own path; may be nullptr */
 	int heap_mb;            /* a heap that the tool is known to ask for, or 0 */
 	bool channel;           /* as in ProcSpec */
 } JailSpec;

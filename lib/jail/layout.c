@@ -20,13 +20,13 @@ bool path_within_any(const char *path, const GPtrArray *folders)
 
 char *path_resolve(const char *path)
 {
-	g_autofree char *plain = g_canonicalize_filename(path, NULL);
+	g_autofree char *plain = g_canonicalize_filename(path, nullptr);
 	g_autofree char *existing = g_strdup(plain);
 	char real[PATH_MAX];
 
 	while (!realpath(*existing ? existing : "/", real))
 		*strrchr(existing, '/') = '\0';
-	return g_build_filename(real, plain + strlen(existing), NULL);
+	return g_build_filename(real, plain + strlen(existing), nullptr);
 }
 
 bool path_names_packages(const char *path)
@@ -45,7 +45,7 @@ static void add_layer(Layout *layout, const char *folder)
 /* A link named node_modules may lead to a folder of any name. */
 static bool holds_packages(const Layout *layout, const char *real)
 {
-	g_autofree char *own = g_build_filename(layout->dir, "node_modules", NULL);
+	g_autofree char *own = g_build_filename(layout->dir, "node_modules", nullptr);
 	g_autofree char *own_real = path_resolve(own);
 
 	return (path_names_packages(real) || text_is(real, own_real)) &&
@@ -54,7 +54,7 @@ static bool holds_packages(const Layout *layout, const char *real)
 
 static void show(Layout *layout, const char *path)
 {
-	g_autofree char *name = g_canonicalize_filename(path, NULL);
+	g_autofree char *name = g_canonicalize_filename(path, nullptr);
 	g_autofree char *real = path_resolve(name);
 
 	if (!g_file_test(real, G_FILE_TEST_EXISTS))
@@ -73,7 +73,7 @@ static void show(Layout *layout, const char *path)
 static void show_needed(Layout *layout, const char *path)
 {
 	g_autofree char *home = path_resolve(g_get_home_dir());
-	g_autofree char *local = g_build_filename(home, ".local", NULL);
+	g_autofree char *local = g_build_filename(home, ".local", nullptr);
 	g_autofree char *real = path_resolve(path);
 
 	if (!path_within(local, real)) {
@@ -81,7 +81,7 @@ static void show_needed(Layout *layout, const char *path)
 		return;
 	}
 	for (const char *const *part = STRINGS("bin", "lib"); *part; part++) {
-		g_autofree char *below = g_build_filename(real, *part, NULL);
+		g_autofree char *below = g_build_filename(real, *part, nullptr);
 
 		show(layout, below);
 	}
@@ -89,7 +89,7 @@ static void show_needed(Layout *layout, const char *path)
 
 static void cover_secrets(Layout *layout, const char *folder)
 {
-	g_autofree char *manifest = g_build_filename(folder, "package.json", NULL);
+	g_autofree char *manifest = g_build_filename(folder, "package.json", nullptr);
 
 	if (!g_file_test(manifest, G_FILE_TEST_EXISTS))
 		return;
@@ -108,7 +108,7 @@ static bool is_masked(const Layout *layout, const char *path)
 	void *masked;
 
 	g_hash_table_iter_init(&each, layout->masked);
-	while (g_hash_table_iter_next(&each, &masked, NULL))
+	while (g_hash_table_iter_next(&each, &masked, nullptr))
 		if (path_within(path, masked))
 			return true;
 	return false;
@@ -125,7 +125,7 @@ static char *landing_place(const Layout *layout, const char *relative)
 	g_autofree char *folder = g_path_get_dirname(path);
 	g_autofree char *real_folder = path_resolve(folder);
 
-	return g_build_filename(real_folder, strrchr(path, '/'), NULL);
+	return g_build_filename(real_folder, strrchr(path, '/'), nullptr);
 }
 
 /* A link that leads nowhere now may lead somewhere in a clone, so nothing is laid through one. */
@@ -176,22 +176,22 @@ Layout *layout_new(const JailSpec *spec, GError **error)
 	if (spec->files)
 		array_each (TextFile, file, spec->files)
 			if (!lay(layout, file, error))
-				return NULL;
+				return nullptr;
 	return g_steal_pointer(&layout);
 }
 
 bool layout_furnish(const Layout *layout, const char *store, const char *root, GError **error)
 {
-	g_autofree char *hosts = g_build_filename(store, "hosts", NULL);
+	g_autofree char *hosts = g_build_filename(store, "hosts", nullptr);
 
 	for (const char *const *part = STRINGS("tmp", "home", "shm"); *part; part++) {
-		g_autofree char *folder = g_build_filename(store, *part, NULL);
+		g_autofree char *folder = g_build_filename(store, *part, nullptr);
 
 		scratch_remove(folder);
 		mkdir(folder, S_IRWXU);
 	}
 	array_each (TextFile, file, layout->files) {
-		g_autofree char *path = g_strconcat(root, file->path, NULL);
+		g_autofree char *path = g_strconcat(root, file->path, nullptr);
 
 		if (!tree_put(path, file->text, error))
 			return false;

@@ -3,8 +3,6 @@
 
 #include "jail/jail.h"
 
-#include <stdbool.h>
-
 typedef struct {
 	char *workspace;
 	char *dir;

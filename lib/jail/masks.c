@@ -39,7 +39,7 @@ static void search_folder(Search *search, const char *folder)
 		if (text_in(name, STRINGS(".", "..", "node_modules")) ||
 		    (entry->d_type == DT_REG && *name != '.'))
 			continue;
-		g_autofree char *path = g_build_filename(folder, name, NULL);
+		g_autofree char *path = g_build_filename(folder, name, nullptr);
 
 		if (text_in(name, STRINGS(".git", ".npmrc")))
 			g_hash_table_add(search->masked, g_steal_pointer(&path));
@@ -57,7 +57,7 @@ static void mask_untracked(Search *search, const char *workspace)
 	g_autoptr(GStrvBuilder) command = g_strv_builder_new();
 
 	g_strv_builder_add_many(command, "git", "--literal-pathspecs", "-c", "core.fsmonitor=false",
-				"ls-files", "-z", "--", NULL);
+				"ls-files", "-z", "--", nullptr);
 	array_each (char, path, search->dotenvs)
 		if (g_hash_table_add(search->masked, g_strdup(path)))
 			g_strv_builder_add(command, path);
@@ -65,7 +65,7 @@ static void mask_untracked(Search *search, const char *workspace)
 	g_autoptr(GString) tracked = proc_output(workspace, (const char *const *)argv);
 
 	for (size_t at = 0; tracked && at < tracked->len; at += strlen(tracked->str + at) + 1) {
-		g_autofree char *path = g_build_filename(workspace, tracked->str + at, NULL);
+		g_autofree char *path = g_build_filename(workspace, tracked->str + at, nullptr);
 
 		for (guint i = 0; i < search->dotenvs->len; i++)
 			if (text_is(path, search->dotenvs->pdata[i]))
@@ -76,10 +76,10 @@ static void mask_untracked(Search *search, const char *workspace)
 static void unmask_exposed(GHashTable *masked)
 {
 	for (const char *const *exposed = policy_exposed(); *exposed; exposed++) {
-		g_autofree char *path = g_canonicalize_filename(*exposed, NULL);
+		g_autofree char *path = g_canonicalize_filename(*exposed, nullptr);
 		g_autofree char *folder = g_path_get_dirname(path);
 		g_autofree char *real_folder = path_resolve(folder);
-		g_autofree char *entry = g_build_filename(real_folder, strrchr(path, '/'), NULL);
+		g_autofree char *entry = g_build_filename(real_folder, strrchr(path, '/'), nullptr);
 		g_autofree char *target = path_resolve(path);
 
 		g_hash_table_remove(masked, entry);
@@ -91,7 +91,7 @@ GHashTable *masks_find(const char *workspace, const char *dir)
 {
 	g_autoptr(GPtrArray) dotenvs = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GPtrArray) queue = g_ptr_array_new_with_free_func(g_free);
-	Search search = { .masked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+	Search search = { .masked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
 			  .dotenvs = dotenvs,
 			  .queue = queue };
 	g_autofree char *above = g_strdup(dir);

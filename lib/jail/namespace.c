@@ -78,7 +78,7 @@ static pid_t isolate(int line, GError **error)
 		return failed(error, "map ids in a user namespace");
 	}
 	/* Where groups cannot be dropped, root is itself only the user of an outer namespace. */
-	if (is_root && ((setgroups(0, NULL) == 0 && setgid(0) < 0) || setuid(0) < 0))
+	if (is_root && ((setgroups(0, nullptr) == 0 && setgid(0) < 0) || setuid(0) < 0))
 		return failed(error, "give up root");
 	prctl(PR_SET_DUMPABLE, 1); /* the change of user closed /proc/self to us */
 	return 0;

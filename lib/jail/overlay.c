@@ -20,7 +20,7 @@ typedef union {
 
 int overlay_receive(int line)
 {
-	DescriptorMessage control = { 0 };
+	DescriptorMessage control = {};
 	char byte;
 	struct msghdr message = { .msg_iov = &(struct iovec){ &byte, 1 },
 				  .msg_iovlen = 1,
@@ -56,7 +56,7 @@ typedef struct {
 static bool note_change(const char *relative, const struct stat *status, void *data)
 {
 	const Changes *changes = data;
-	g_autofree char *path = g_strconcat(changes->layout->workspace, relative, NULL);
+	g_autofree char *path = g_strconcat(changes->layout->workspace, relative, nullptr);
 
 	if (path_names_packages(relative))
 		return false;
@@ -69,7 +69,7 @@ static bool note_change(const char *relative, const struct stat *status, void *d
 void overlay_find_changes(int store, const Layout *layout, GHashTable *paths)
 {
 	g_autofree char *upper = overlay_upper(store);
-	g_autofree char *root = g_strconcat(upper, layout->workspace, NULL);
+	g_autofree char *root = g_strconcat(upper, layout->workspace, nullptr);
 
 	tree_walk(root, note_change, &(Changes){ layout, paths });
 }
@@ -109,7 +109,7 @@ static bool send_store(int line)
 
 static char *make_folder(const char *part, const char *path)
 {
-	char *folder = g_strconcat(OVERLAY_STORE, part, path, NULL);
+	char *folder = g_strconcat(OVERLAY_STORE, part, path, nullptr);
 
 	g_mkdir_with_parents(folder, 0777);
 	return folder;
@@ -125,7 +125,7 @@ static void make_writable(const char *folder)
 static bool hide(const char *path)
 {
 	g_autofree char *folder = g_path_get_dirname(path);
-	g_autofree char *whiteout = g_strconcat(OVERLAY_STORE UPPER, path, NULL);
+	g_autofree char *whiteout = g_strconcat(OVERLAY_STORE UPPER, path, nullptr);
 
 	make_writable(folder);
 	return mknod(whiteout, S_IFCHR, 0) == 0 || errno == EEXIST;
@@ -139,7 +139,7 @@ static void open_caches(const char *packages)
 	make_writable(packages);
 	for (const char *const *name = STRINGS(".vite", ".vite-temp", ".vitest", ".cache"); *name;
 	     name++) {
-		g_autofree char *cache = g_build_filename(packages, *name, NULL);
+		g_autofree char *cache = g_build_filename(packages, *name, nullptr);
 
 		if (access(cache, W_OK) < 0 && errno == EACCES)
 			hide(cache);
@@ -156,14 +156,14 @@ static bool fill_upper(const Layout *layout, GError **error)
 	make_writable(layout->dir);
 	for (const char *const *folder = STRINGS(layout->workspace, layout->dir); *folder;
 	     folder++) {
-		g_autofree char *packages = g_build_filename(*folder, "node_modules", NULL);
+		g_autofree char *packages = g_build_filename(*folder, "node_modules", nullptr);
 
 		open_caches(packages);
 	}
 	for (guint i = 1; i < layout->layers->len; i++)
 		open_caches(layout->layers->pdata[i]);
 	g_hash_table_iter_init(&each, layout->masked);
-	while (g_hash_table_iter_next(&each, &masked, NULL))
+	while (g_hash_table_iter_next(&each, &masked, nullptr))
 		if (!hide(masked))
 			return failed(error, "mask a file");
 	return true;
@@ -204,8 +204,8 @@ bool overlay_mount(const Layout *layout, const Bounds *bounds, int line, GError 
 	return send_store(line) || failed(error, "hand over the jail's store");
 }
 #else
-bool overlay_mount(G_GNUC_UNUSED const Layout *layout, G_GNUC_UNUSED const Bounds *bounds,
-		   G_GNUC_UNUSED int line, GError **error)
+bool overlay_mount([[maybe_unused]] const Layout *layout, [[maybe_unused]] const Bounds *bounds,
+		   [[maybe_unused]] int line, GError **error)
 {
 	return fail(error, REASON_NO_JAIL, "overlays need Linux");
 }

@@ -18,14 +18,15 @@ enum {
 static gboolean unconfined;
 static GStrv exposed, passed;
 
-const GOptionEntry jail_options[] = { { "no-jail", 0, 0, G_OPTION_ARG_NONE, &unconfined,
-					"Run code unconfined, in a copy of the workspace", NULL },
-				      { "expose", 0, 0, G_OPTION_ARG_FILENAME_ARRAY,
-					(void *)&exposed, "Let jailed code read PATH", "PATH" },
-				      { "env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&passed,
-					"Pass the variable NAME, or NAME=VALUE, to jailed code",
-					"NAME" },
-				      G_OPTION_ENTRY_NULL };
+const GOptionEntry jail_options[] = {
+	{ "no-jail", 0, 0, G_OPTION_ARG_NONE, &unconfined,
+	  "Run code unconfined, in a copy of the workspace", nullptr },
+	{ "expose", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&exposed,
+	  "Let jailed code read PATH", "PATH" },
+	{ "env", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&passed,
+	  "Pass the variable NAME, or NAME=VALUE, to jailed code", "NAME" },
+	G_OPTION_ENTRY_NULL
+};
 
 bool policy_unconfined(void)
 {
@@ -43,7 +44,7 @@ bool policy_wants_clone(void)
 
 const char *const *policy_exposed(void)
 {
-	static const char *const none[] = { NULL };
+	static const char *const none[] = { nullptr };
 
 	return exposed ? (const char *const *)exposed : none;
 }
@@ -70,7 +71,7 @@ static gint64 setting(const char *name, gint64 fallback)
 	const char *text = g_getenv(name);
 	gint64 value = fallback;
 
-	if (text && *text && !g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &value, NULL))
+	if (text && *text && !g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &value, nullptr))
 		die(EXIT_USAGE, "%s is '%s'; set it to a whole number above 0", name, text);
 	return value;
 }
@@ -132,8 +133,8 @@ static GStrv with_settings(GStrv env, const char *const *settings)
 
 GStrv policy_environment(const JailSpec *spec, const char *home, const char *tmp)
 {
-	GStrv env = with_settings(
-		NULL, STRINGS("PATH=/usr/local/bin:/usr/bin:/bin", "LANG=C.UTF-8", "NO_COLOR=1"));
+	GStrv env = with_settings(nullptr, STRINGS("PATH=/usr/local/bin:/usr/bin:/bin",
+						   "LANG=C.UTF-8", "NO_COLOR=1"));
 
 	env = g_environ_setenv(env, "HOME", home, TRUE);
 	env = g_environ_setenv(env, "TMPDIR", tmp, TRUE);

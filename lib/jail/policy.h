@@ -25,7 +25,7 @@ bool policy_unconfined(void);
 /* True under SIDECREW_VIEW=clone. */
 bool policy_wants_clone(void);
 
-/* The paths given with --expose, ended by NULL. */
+/* The paths given with --expose, ended by nullptr. */
 const char *const *policy_exposed(void);
 
 Bounds policy_bounds(const JailSpec *spec);

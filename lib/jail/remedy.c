@@ -1,7 +1,6 @@
 #include "jail/remedy.h"
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* The first that applies. A container comes first, since it also shows its host's settings. */
 static const struct {
@@ -25,10 +24,10 @@ static const struct {
 const char *remedy_for_no_jail(const char *root)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
-		g_autofree char *path = g_build_filename(root, signs[i].file, NULL);
-		g_autofree char *text = NULL;
+		g_autofree char *path = g_build_filename(root, signs[i].file, nullptr);
+		g_autofree char *text = nullptr;
 
-		if (g_file_get_contents(path, &text, NULL, NULL) &&
+		if (g_file_get_contents(path, &text, nullptr, nullptr) &&
 		    g_str_has_prefix(text, signs[i].starts))
 			return signs[i].remedy;
 	}

@@ -30,10 +30,10 @@ static void unlock_tree(const char *path)
 	if (lstat(path, &status) < 0 || !S_ISDIR(status.st_mode))
 		return;
 	chmod(path, S_IRWXU);
-	g_autoptr(GDir) listing = g_dir_open(path, 0, NULL);
+	g_autoptr(GDir) listing = g_dir_open(path, 0, nullptr);
 
 	for (const char *name; listing && (name = g_dir_read_name(listing));) {
-		g_autofree char *entry = g_build_filename(path, name, NULL);
+		g_autofree char *entry = g_build_filename(path, name, nullptr);
 
 		unlock_tree(entry);
 	}
@@ -62,12 +62,12 @@ static int open_locked(const char *path)
 /* The lock decides, since a process id may be reused, or belong to another container. */
 static void sweep_if_abandoned(const char *parent, const char *name)
 {
-	g_autofree char *path = g_build_filename(parent, name, NULL);
-	pid_t owner = (pid_t)strtol(name + strlen(PREFIX), NULL, 10);
+	g_autofree char *path = g_build_filename(parent, name, nullptr);
+	pid_t owner = (pid_t)strtol(name + strlen(PREFIX), nullptr, 10);
 	struct stat status;
 
 	if (lstat(path, &status) < 0 || status.st_uid != geteuid() ||
-	    (kill(owner, 0) == 0 && time(NULL) - status.st_mtime < GRACE_S))
+	    (kill(owner, 0) == 0 && time(nullptr) - status.st_mtime < GRACE_S))
 		return;
 	int fd = open_locked(path);
 
@@ -79,7 +79,7 @@ static void sweep_if_abandoned(const char *parent, const char *name)
 
 static void sweep(const char *parent)
 {
-	g_autoptr(GDir) listing = g_dir_open(parent, 0, NULL);
+	g_autoptr(GDir) listing = g_dir_open(parent, 0, nullptr);
 
 	for (const char *name; listing && (name = g_dir_read_name(listing));)
 		if (scratch_is_named(name))
@@ -94,7 +94,7 @@ static void hold(const char *path)
 	void *held, *fd;
 
 	if (!locks)
-		locks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+		locks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	g_hash_table_iter_init(&each, locks);
 	while (g_hash_table_iter_next(&each, &held, &fd))
 		if (!g_file_test(held, G_FILE_TEST_EXISTS)) {
@@ -114,7 +114,7 @@ char *jail_scratch_dir(GError **error)
 		fail(error, REASON_SYSTEM_ERROR,
 		     "cannot make a folder in '%s': %s; free some space, or set TMPDIR", parent,
 		     g_strerror(errno));
-		return NULL;
+		return nullptr;
 	}
 	hold(path);
 	return g_steal_pointer(&path);

@@ -1,8 +1,6 @@
 /* More about the folders that jail_scratch_dir() makes. */
 #pragma once
 
-#include <stdbool.h>
-
 /* True if name, the last part of a path, is that of a scratch folder. */
 bool scratch_is_named(const char *name);
 

@@ -22,7 +22,7 @@ static void add_rule(GStrvBuilder *command, GString *profile, const char *rule, 
 	g_autofree char *real = path_resolve(path);
 	g_autofree char *parameter = g_strdup_printf("P%" G_GSIZE_FORMAT "=%s", unique, real);
 
-	g_strv_builder_add_many(command, "-D", parameter, NULL);
+	g_strv_builder_add_many(command, "-D", parameter, nullptr);
 	g_string_append_printf(profile, "(%s (subpath (param \"P%" G_GSIZE_FORMAT "\")))", rule,
 			       unique);
 }
@@ -40,5 +40,5 @@ void confine_with_seatbelt(GStrvBuilder *command, const Layout *layout, const ch
 		add_rule(command, profile, "deny file-read*", path);
 	if (shared_dir)
 		add_rule(command, profile, "allow file-read* file-write-data", shared_dir);
-	g_strv_builder_add_many(command, "-p", profile->str, NULL);
+	g_strv_builder_add_many(command, "-p", profile->str, nullptr);
 }

@@ -23,7 +23,7 @@ typedef struct {
 /* Takes over fd, which may be -1. */
 static void walk_folder(Walk *walk, int fd, int depth)
 {
-	DIR *listing = fd < 0 ? NULL : fdopendir(fd);
+	DIR *listing = fd < 0 ? nullptr : fdopendir(fd);
 	size_t length = walk->relative->len;
 
 	if (!listing)
@@ -47,7 +47,7 @@ static void walk_folder(Walk *walk, int fd, int depth)
 
 void tree_walk(const char *root, TreeVisit visit, void *data)
 {
-	g_autoptr(GString) relative = g_string_new(NULL);
+	g_autoptr(GString) relative = g_string_new(nullptr);
 
 	walk_folder(&(Walk){ visit, data, relative }, open(root, O_RDONLY | O_DIRECTORY), 0);
 }
@@ -57,7 +57,7 @@ gint64 tree_entry_bytes(const struct stat *status)
 	return (gint64)status->st_blocks * BLOCK_BYTES;
 }
 
-static bool add_bytes(G_GNUC_UNUSED const char *relative, const struct stat *status, void *total)
+static bool add_bytes([[maybe_unused]] const char *relative, const struct stat *status, void *total)
 {
 	*(gint64 *)total += tree_entry_bytes(status);
 	return true;

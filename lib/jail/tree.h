@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <sys/stat.h>
 
 /* Return true to go into the entry, if it is a folder. `relative` starts with a slash. */

@@ -1,7 +1,6 @@
 #include "jail/usage.h"
 
 #include <signal.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -47,13 +46,13 @@ enum {
 	STATM_SHARED,
 };
 
-/* The words of a file under /proc/PID, after the process's name if it has one. Never NULL. */
+/* The words of a file under /proc/PID, after the process's name if it has one. Never nullptr. */
 static GStrv read_words(pid_t pid, const char *file)
 {
 	g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, file);
-	g_autofree char *text = NULL;
+	g_autofree char *text = nullptr;
 
-	if (!g_file_get_contents(path, &text, NULL, NULL))
+	if (!g_file_get_contents(path, &text, nullptr, nullptr))
 		return g_new0(char *, 1);
 	char *name_end = strrchr(text, ')');
 
@@ -62,20 +61,20 @@ static GStrv read_words(pid_t pid, const char *file)
 
 static long number_at(GStrv words, guint index)
 {
-	return index < g_strv_length(words) ? strtol(words[index], NULL, 10) : 0;
+	return index < g_strv_length(words) ? strtol(words[index], nullptr, 10) : 0;
 }
 
 static void add_children(GArray *pids, pid_t parent)
 {
 	g_autofree char *folder = g_strdup_printf("/proc/%d/task", parent);
-	g_autoptr(GDir) threads = g_dir_open(folder, 0, NULL);
+	g_autoptr(GDir) threads = g_dir_open(folder, 0, nullptr);
 
 	for (const char *thread; threads && (thread = g_dir_read_name(threads));) {
 		g_autofree char *file = g_strdup_printf("task/%s/children", thread);
 		g_auto(GStrv) children = read_words(parent, file);
 
 		for (GStrv child = children; *child; child++) {
-			pid_t pid = (pid_t)strtol(*child, NULL, 10);
+			pid_t pid = (pid_t)strtol(*child, nullptr, 10);
 
 			if (pid > 0)
 				g_array_append_val(pids, pid);
@@ -115,7 +114,7 @@ static GArray *family_of(pid_t root)
 Usage usage_below(pid_t root)
 {
 	g_autoptr(GArray) pids = family_of(root);
-	Usage usage = { 0 };
+	Usage usage = {};
 
 	for (guint i = 0; i < pids->len; i++)
 		add_usage(&usage, g_array_index(pids, pid_t, i), i == 0);

@@ -82,10 +82,10 @@ static Bound bound_exceeded(Post *post)
 static void close_all_but(int kept)
 {
 	g_autoptr(GArray) open_fds = g_array_new(FALSE, FALSE, sizeof(int));
-	GDir *listing = g_dir_open("/dev/fd", 0, NULL);
+	GDir *listing = g_dir_open("/dev/fd", 0, nullptr);
 
 	for (const char *name; listing && (name = g_dir_read_name(listing));) {
-		int fd = (int)strtol(name, NULL, 10);
+		int fd = (int)strtol(name, nullptr, 10);
 
 		g_array_append_val(open_fds, fd);
 	}
@@ -96,7 +96,7 @@ static void close_all_but(int kept)
 			close(g_array_index(open_fds, int, i));
 }
 
-static void wake(G_GNUC_UNUSED int number)
+static void wake([[maybe_unused]] int number)
 {
 }
 
@@ -109,7 +109,7 @@ static bool rest(void)
 	sigemptyset(&none);
 	FD_ZERO(&readable);
 	FD_SET(STDIN_FILENO, &readable);
-	return pselect(STDIN_FILENO + 1, &readable, NULL, NULL,
+	return pselect(STDIN_FILENO + 1, &readable, nullptr, nullptr,
 		       &(struct timespec){ .tv_nsec = ROUND_MS * 1000000L }, &none) <= 0;
 }
 
@@ -148,30 +148,30 @@ static long children_cpu_ms(void)
 }
 
 /* End as a shell, and bubblewrap, do after a child with this wait status; -1 if it was killed. */
-G_GNUC_NORETURN static void exit_like(int status)
+[[noreturn]] static void exit_like(int status)
 {
 	if (status != -1 && WIFEXITED(status))
 		_exit(WEXITSTATUS(status));
 	_exit(128 + (status == -1 ? SIGKILL : WTERMSIG(status)));
 }
 
-G_GNUC_NORETURN static void keep_watch(Post *post, pid_t tool)
+[[noreturn]] static void keep_watch(Post *post, pid_t tool)
 {
 	sigset_t child_ended;
 
 	sigemptyset(&child_ended);
 	sigaddset(&child_ended, SIGCHLD);
-	sigprocmask(SIG_BLOCK, &child_ended, NULL);
-	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = wake }, NULL);
+	sigprocmask(SIG_BLOCK, &child_ended, nullptr);
+	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = wake }, nullptr);
 	dup2(post->line, STDIN_FILENO);
 	close_all_but(STDIN_FILENO);
 	int status = watch(post, tool);
 
 	if (status == -1)
 		kill(tool, SIGKILL);
-	while (waitpid(-1, NULL, WNOHANG) >= 0) {
+	while (waitpid(-1, nullptr, WNOHANG) >= 0) {
 		usage_kill_below(getpid());
-		waitpid(-1, NULL, 0);
+		waitpid(-1, nullptr, 0);
 	}
 	post->report->cpu_ms = MAX(post->report->cpu_ms, children_cpu_ms());
 	if (post->spec->scratch && caller_has_died(post))
@@ -223,7 +223,7 @@ static void take_post(void *data)
 {
 	Post *post = data;
 	const WardenSpec *spec = post->spec;
-	GError *error = NULL;
+	GError *error = nullptr;
 
 	for (const int *number = (const int[]){ SIGINT, SIGTERM, SIGHUP, SIGPIPE, 0 }; *number;
 	     number++)
@@ -268,7 +268,7 @@ Warden *warden_start(ProcSpec tool, const WardenSpec *spec, GError **error)
 	g_autoptr(Warden) warden = g_new(Warden, 1);
 	Post post = { .spec = spec, .line = -1, .parent = getpid() };
 
-	post.report = mmap(NULL, sizeof(WardenReport), PROT_READ | PROT_WRITE,
+	post.report = mmap(nullptr, sizeof(WardenReport), PROT_READ | PROT_WRITE,
 			   MAP_SHARED | MAP_ANONYMOUS, -1, 0);
 	*warden = (Warden){ .line = -1, .report = post.report };
 	if (spec->scratch)
@@ -282,10 +282,10 @@ Warden *warden_start(ProcSpec tool, const WardenSpec *spec, GError **error)
 	if (post.line >= 0)
 		close(post.line);
 	if (!warden->proc)
-		return NULL;
+		return nullptr;
 	if (*post.report->failure) {
 		fail(error, REASON_SYSTEM_ERROR, "%s", post.report->failure);
-		return NULL;
+		return nullptr;
 	}
 	return g_steal_pointer(&warden);
 }

@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
 	Bounds bounds;
-	const char *scratch;  /* a folder whose growth is bounded, removed if we die; or NULL */
+	const char *scratch;  /* a folder whose growth is bounded, removed if we die; or nullptr */
 	gint64 scratch_bytes; /* its size at the start */
 	bool user_namespace;
 	/* Runs in the tool's process, in its namespaces. It may send descriptors to `line`. */

@@ -18,7 +18,7 @@ typedef struct {
 /* Prompts with different marks share no beginning, which a server could skip. */
 static char *make_prompt(guint32 mark)
 {
-	GString *prompt = g_string_new(NULL);
+	GString *prompt = g_string_new(nullptr);
 
 	g_string_printf(prompt, "// %08x\n", mark);
 	for (int i = 1; i <= FUNCTIONS_IN_PROMPT; i++)
@@ -46,7 +46,7 @@ static bool measure(Chat *chat, int max_tokens, Total *total, GError **error)
 	total->prompt_tokens += json_number(answer, "usage.prompt_tokens", 0);
 	total->completion_tokens += json_number(answer, "usage.completion_tokens", 0);
 	total->seconds += json_number(answer, "seconds", 0);
-	return answer != NULL;
+	return answer != nullptr;
 }
 
 /* An answer of one token times the reading. What a long answer takes beyond that is writing. */
@@ -55,16 +55,16 @@ cJSON *bench_speed(Server *server, GError **error)
 	server->caches = false;
 	g_autoptr(Chat) chat = chat_new(server);
 	g_autoptr(cJSON) warm_up = chat_ask(chat, "Say hello.", 1, error);
-	Total brief = { 0 }, full = { 0 };
+	Total brief = {}, full = {};
 
 	for (int round = 0; round < ROUNDS; round++)
 		if (!warm_up || !measure(chat, 1, &brief, error) ||
 		    !measure(chat, ANSWER_TOKENS, &full, error))
-			return NULL;
+			return nullptr;
 	if (full.seconds <= brief.seconds || full.completion_tokens <= brief.completion_tokens) {
 		fail(error, REASON_WORKER_FAILED,
 		     "long answers took no longer than short ones; measure on an idle machine");
-		return NULL;
+		return nullptr;
 	}
 	Pace pace = { brief.prompt_tokens / brief.seconds,
 		      (full.completion_tokens - brief.completion_tokens) /
@@ -74,22 +74,23 @@ cJSON *bench_speed(Server *server, GError **error)
 
 	json_set_number(result, "reading", pace.reading);
 	json_set_number(result, "writing", pace.writing);
-	return pace_set_baseline(identity, pace, error) ? g_steal_pointer(&result) : NULL;
+	return pace_set_baseline(identity, pace, error) ? g_steal_pointer(&result) : nullptr;
 }
 
 cJSON *bench_determinism(Server *server, GError **error)
 {
 	server->caches = false;
 	g_autoptr(Chat) chat = chat_new(server);
-	g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) texts =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	g_autofree char *prompt = make_prompt(0);
-	g_autoptr(cJSON) result = NULL;
+	g_autoptr(cJSON) result = nullptr;
 
 	for (int i = 0; i < REPEATS; i++) {
 		g_autoptr(cJSON) answer = chat_ask(chat, prompt, ANSWER_TOKENS, error);
 
 		if (!answer)
-			return NULL;
+			return nullptr;
 		g_hash_table_add(texts, g_strdup(json_str(answer, "text")));
 		result = result ? result : new_result(answer);
 	}

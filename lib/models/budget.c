@@ -10,12 +10,12 @@ static double cost(const Server *server, double prompt_tokens, double completion
 	       1e6;
 }
 
-/* NULL outside a run. */
+/* nullptr outside a run. */
 static char *ledger_path(void)
 {
 	const char *run = g_getenv("SIDECREW_RUN");
 
-	return run ? g_build_filename(run, "spent.json", NULL) : NULL;
+	return run ? g_build_filename(run, "spent.json", nullptr) : nullptr;
 }
 
 static bool load(Budget *budget, GError **error)
@@ -66,5 +66,5 @@ void budget_settle(Budget *budget, int prompt_tokens, int completion_tokens)
 
 	if (server->max_spend > 0)
 		add(budget, cost(server, prompt_tokens, completion_tokens) - budget->reserved,
-		    NULL);
+		    nullptr);
 }

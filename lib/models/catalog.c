@@ -20,7 +20,7 @@ enum {
 
 static char *pin_path(const char *name)
 {
-	g_autofree char *relative = g_build_filename("pins", name, NULL);
+	g_autofree char *relative = g_build_filename("pins", name, nullptr);
 
 	return store_path(relative);
 }
@@ -30,7 +30,7 @@ static cJSON *entry_named(const cJSON *entries, const char *name)
 	json_each (entry, entries)
 		if (name ? text_is(json_str(entry, "name"), name) : json_true(entry, "default"))
 			return entry;
-	return NULL;
+	return nullptr;
 }
 
 static void take_pin(cJSON *entries, const cJSON *pin)
@@ -48,7 +48,7 @@ static void take_pin(cJSON *entries, const cJSON *pin)
 
 cJSON *catalog_all(void)
 {
-	g_autofree char *shipped = path_shipped("config/models.json"), *pins = pin_path(NULL);
+	g_autofree char *shipped = path_shipped("config/models.json"), *pins = pin_path(nullptr);
 	g_autoptr(GPtrArray) names = folder_names(pins);
 	cJSON *entries = json_read_file(shipped);
 
@@ -94,7 +94,7 @@ char *catalog_hash_file(const char *path, GError **error)
 
 	if (file)
 		fclose(file);
-	return whole ? g_strdup(g_checksum_get_string(sum)) : NULL;
+	return whole ? g_strdup(g_checksum_get_string(sum)) : nullptr;
 }
 
 /* Add the regular files of the entry's folder that start with prefix, or else the one so named. */
@@ -104,7 +104,7 @@ static bool add_local_files(cJSON *entry, const char *prefix, bool exactly, GErr
 	cJSON *files = json_set(entry, "files", cJSON_CreateArray());
 
 	array_each (char, name, names) {
-		g_autofree char *path = g_build_filename(json_str(entry, "folder"), name, NULL);
+		g_autofree char *path = g_build_filename(json_str(entry, "folder"), name, nullptr);
 		struct stat status;
 
 		if (!(exactly ? text_is(name, prefix) : g_str_has_prefix(name, prefix)) ||
@@ -134,16 +134,16 @@ static char *local_revision(const cJSON *entry)
 static cJSON *describe_local(const char *path, bool is_folder, GError **error)
 {
 	g_autofree char *base = g_path_get_basename(path), *parent = g_path_get_dirname(path);
-	const char *shard = is_folder ? NULL : g_strrstr(base, FIRST_SHARD);
+	const char *shard = is_folder ? nullptr : g_strrstr(base, FIRST_SHARD);
 	const char *end = is_folder ? strchr(base, '\0') : shard ? shard : strrchr(base, '.');
 	g_autofree char *name = g_strndup(base, (gsize)(end - base));
-	g_autofree char *shards = g_strconcat(name, "-000", NULL);
+	g_autofree char *shards = g_strconcat(name, "-000", nullptr);
 	g_autoptr(cJSON) listed = catalog_find(name), entry = cJSON_CreateObject();
 
 	if (json_str(listed, "repo") ||
 	    text_in(name, STRINGS("", "builtin", "local", "anthropic"))) {
 		fail(error, REASON_BAD_TASK, "the name '%s' is taken; rename '%s'", name, path);
-		return NULL;
+		return nullptr;
 	}
 	json_set_str(entry, "name", name);
 	json_set_str(entry, "folder", is_folder ? path : parent);
@@ -152,7 +152,7 @@ static cJSON *describe_local(const char *path, bool is_folder, GError **error)
 			     : shard   ? shards
 				       : base,
 			     !is_folder && !shard, error))
-		return NULL;
+		return nullptr;
 	g_autofree char *revision = local_revision(entry);
 	int size_mb = (int)(catalog_bytes(entry) / (1 << 20));
 	int memory_mb = size_mb * MEMORY_PERCENT_OF_SIZE / 100 + MEMORY_BESIDE_MB;
@@ -168,8 +168,8 @@ cJSON *catalog_resolve(const char *name, GError **error)
 
 	if (entry)
 		return entry;
-	g_autofree char *path = g_canonicalize_filename(name, NULL);
-	g_autofree char *config = g_build_filename(path, "config.json", NULL);
+	g_autofree char *path = g_canonicalize_filename(name, nullptr);
+	g_autofree char *config = g_build_filename(path, "config.json", nullptr);
 	bool is_folder = g_file_test(config, G_FILE_TEST_IS_REGULAR);
 
 	if (is_folder ||
@@ -179,30 +179,30 @@ cJSON *catalog_resolve(const char *name, GError **error)
 	     "'%s' is not a model; give a name from 'sidecrew models', a .gguf file, or a folder "
 	     "with a config.json",
 	     name);
-	return NULL;
+	return nullptr;
 }
 
 char *catalog_repo_folder(const cJSON *entry)
 {
 	const char *hub = g_getenv("HF_HUB_CACHE"), *home = g_getenv("HF_HOME");
 	g_autoptr(GString) name = g_string_new(json_str(entry, "repo"));
-	g_autofree char *cache =
-		hub && *hub     ? g_strdup(hub)
-		: home && *home ? g_build_filename(home, "hub", NULL)
-				: g_build_filename(g_get_user_cache_dir(), "huggingface/hub", NULL);
+	g_autofree char *cache = hub && *hub     ? g_strdup(hub)
+				 : home && *home ? g_build_filename(home, "hub", nullptr)
+						 : g_build_filename(g_get_user_cache_dir(),
+								    "huggingface/hub", nullptr);
 
 	g_string_replace(g_string_prepend(name, "models/"), "/", "--", 0);
-	return g_build_filename(cache, name->str, NULL);
+	return g_build_filename(cache, name->str, nullptr);
 }
 
 char *catalog_path(const cJSON *entry, const cJSON *file)
 {
 	if (json_str(entry, "folder"))
-		return g_build_filename(json_str(entry, "folder"), json_str(file, "path"), NULL);
+		return g_build_filename(json_str(entry, "folder"), json_str(file, "path"), nullptr);
 	g_autofree char *repo = catalog_repo_folder(entry);
 
 	return g_build_filename(repo, "snapshots", json_str(entry, "revision"),
-				json_str(file, "path"), NULL);
+				json_str(file, "path"), nullptr);
 }
 
 bool catalog_is_present(const cJSON *entry)

@@ -17,7 +17,7 @@
 /* An array of entries. */
 cJSON *catalog_all(void);
 
-/* NULL for a name that is not there. A NULL name is the default model. */
+/* nullptr for a name that is not there. A nullptr name is the default model. */
 cJSON *catalog_find(const char *name);
 
 /* The entry of that name or, failing that, a fresh one for the GGUF file or folder at that path. */
@@ -29,7 +29,7 @@ bool catalog_pin(const cJSON *entry, GError **error);
 /* The model's folder in the Hugging Face cache, which holds blobs/ and snapshots/. */
 char *catalog_repo_folder(const cJSON *entry);
 
-/* Where a file of a pinned entry is. NULL asks for their folder. */
+/* Where a file of a pinned entry is. nullptr asks for their folder. */
 char *catalog_path(const cJSON *entry, const cJSON *file);
 
 /* True if it is pinned, and each file is there. */

@@ -21,7 +21,8 @@ struct Chat {
 	Http *http;
 	Budget budget;
 	char *model;
-	bool is_surveyed; /* the model may still be NULL, which leaves the choice to the server */
+	bool is_surveyed; /* the model may still be nullptr, which leaves the choice to the server
+			   */
 	bool is_llama_server;
 	bool was_early;
 };
@@ -57,7 +58,7 @@ char *chat_identity(const Chat *chat)
 	const Server *server = chat->server;
 
 	return g_strconcat(server->revision ? server->revision : server->url, " ", chat->model,
-			   NULL);
+			   nullptr);
 }
 
 /* Requests that a server works on together change each other's answers, and share its memory. */
@@ -70,7 +71,7 @@ static Lock wait_for_turn(const Server *server, GError **error)
 
 static bool fail_to_choose(const Chat *chat, const cJSON *models, GError **error)
 {
-	g_autoptr(GString) names = g_string_new(NULL);
+	g_autoptr(GString) names = g_string_new(nullptr);
 
 	json_each (model, models)
 		if (json_str(model, "id"))
@@ -87,9 +88,9 @@ static bool fail_to_choose(const Chat *chat, const cJSON *models, GError **error
 static bool survey_server(Chat *chat, GError **error)
 {
 	g_auto(Lock) turn = wait_for_turn(chat->server, error);
-	g_auto(Reply) reply = { 0 };
+	g_auto(Reply) reply = {};
 
-	if (turn == NO_LOCK || !http_exchange(chat->http, "/models", NULL, &reply, error))
+	if (turn == NO_LOCK || !http_exchange(chat->http, "/models", nullptr, &reply, error))
 		return false;
 	if (!chat->model && reply.status != 404 && reply.status != 405 &&
 	    !http_check_status(chat->http, &reply, error))
@@ -171,13 +172,13 @@ static cJSON *send_request(Chat *chat, const cJSON *request, GError **error)
 {
 	const Server *server = chat->server;
 	g_autofree char *body = json_print(request);
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(nullptr);
 	Completion completion = { .text = text };
-	g_auto(Reply) reply = { 0 };
+	g_auto(Reply) reply = {};
 
 	if (!budget_reserve(&chat->budget, body,
 			    json_int(request, "max_tokens", server->max_tokens), error))
-		return NULL;
+		return nullptr;
 	bool answered = http_exchange(chat->http, dialect_path(server->api), body, &reply, error) &&
 			http_check_status(chat->http, &reply, error) &&
 			read_completion(chat, &reply, &completion, error);
@@ -187,7 +188,7 @@ static cJSON *send_request(Chat *chat, const cJSON *request, GError **error)
 		budget_settle(&chat->budget, completion.prompt_tokens,
 			      completion.completion_tokens);
 	chat->was_early = reply.unsent || reply.status == 503;
-	return answered ? make_answer(chat, request, &reply, &completion) : NULL;
+	return answered ? make_answer(chat, request, &reply, &completion) : nullptr;
 }
 
 /* About the fewest tokens that text can take: one for each word, and each stretch of signs. */
@@ -242,24 +243,24 @@ static bool check_whole(Chat *chat, const char *prompt, int tokens_read, GError 
 static cJSON *ask_afresh(Chat *chat, const char *prompt, const cJSON *request, GError **error)
 {
 	g_auto(Lock) turn = wait_for_turn(chat->server, error);
-	g_autoptr(cJSON) answer = turn != NO_LOCK ? send_request(chat, request, error) : NULL;
+	g_autoptr(cJSON) answer = turn != NO_LOCK ? send_request(chat, request, error) : nullptr;
 	g_autofree char *identity = chat_identity(chat);
 
 	if (!answer ||
 	    !check_whole(chat, prompt, json_int(answer, "usage.prompt_tokens", 0), error))
-		return NULL;
+		return nullptr;
 	pace_note(identity, answer);
 	return g_steal_pointer(&answer);
 }
 
-/* NULL if the answer to this request is not to be cached. */
+/* nullptr if the answer to this request is not to be cached. */
 static char *cache_key(const Chat *chat, const cJSON *request)
 {
 	if (!chat->server->caches || !chat->model || json_number(request, "seed", -1) < 0)
-		return NULL;
+		return nullptr;
 	g_autofree char *identity = chat_identity(chat), *body = json_print(request);
 
-	return g_strconcat(identity, "\n", body, NULL);
+	return g_strconcat(identity, "\n", body, nullptr);
 }
 
 /* Another model may answer to a name that is not its own, and a context may be made larger. */
@@ -275,12 +276,12 @@ static bool would_repeat(const Chat *chat, const cJSON *request, const cJSON *an
 cJSON *chat_ask(Chat *chat, const char *prompt, int max_tokens, GError **error)
 {
 	if (!chat->is_surveyed && !survey_server(chat, error))
-		return NULL;
+		return nullptr;
 	int most = chat->server->max_tokens;
 	g_autoptr(cJSON) request =
 		make_request(chat, prompt, max_tokens > 0 ? MIN(max_tokens, most) : most);
 	g_autofree char *key = cache_key(chat, request);
-	cJSON *answer = key ? cache_get("answers", key) : NULL;
+	cJSON *answer = key ? cache_get("answers", key) : nullptr;
 
 	if (answer) {
 		json_set_bool(answer, "cached", true);

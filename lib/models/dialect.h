@@ -12,7 +12,7 @@ typedef struct {
 /* What follows the server's URL. */
 const char *dialect_path(Api api);
 
-/* The body of a request, with the server's own fields set last. `model` may be NULL. */
+/* The body of a request, with the server's own fields set last. `model` may be nullptr. */
 cJSON *dialect_request(const Server *server, const char *model, const char *prompt, int max_tokens);
 
 /* Append to completion->text, and fill in the rest. False if the reply is no completion. */

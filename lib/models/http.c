@@ -19,7 +19,7 @@ struct Http {
 	const Server *server;
 	CURL *curl;
 	struct curl_slist *headers;
-	char *key; /* or NULL */
+	char *key; /* or nullptr */
 	int stalls;
 };
 
@@ -28,7 +28,7 @@ void reply_clear(Reply *reply)
 	if (reply->body)
 		g_string_free(reply->body, TRUE);
 	cJSON_Delete(reply->json);
-	*reply = (Reply){ 0 };
+	*reply = (Reply){};
 }
 
 static size_t collect(char *bytes, size_t size, size_t count, void *data)
@@ -55,9 +55,9 @@ CURL *http_handle(void)
 
 static struct curl_slist *make_headers(Api api, const char *key)
 {
-	struct curl_slist *headers = curl_slist_append(NULL, "Content-Type: application/json");
+	struct curl_slist *headers = curl_slist_append(nullptr, "Content-Type: application/json");
 	g_autofree char *credential = g_strconcat(
-		api == API_ANTHROPIC ? "x-api-key: " : "Authorization: Bearer ", key, NULL);
+		api == API_ANTHROPIC ? "x-api-key: " : "Authorization: Bearer ", key, nullptr);
 
 	headers = curl_slist_append(headers, "Expect:");
 	if (api == API_ANTHROPIC)
@@ -67,11 +67,11 @@ static struct curl_slist *make_headers(Api api, const char *key)
 
 Http *http_new(const Server *server)
 {
-	const char *key = server->key_variable ? g_getenv(server->key_variable) : NULL;
+	const char *key = server->key_variable ? g_getenv(server->key_variable) : nullptr;
 	Http *http = g_new0(Http, 1);
 
 	http->server = server;
-	http->key = key && *key ? g_strstrip(g_strdup(key)) : NULL;
+	http->key = key && *key ? g_strstrip(g_strdup(key)) : nullptr;
 	if (http->key && strpbrk(http->key, "\r\n"))
 		die(EXIT_USAGE, "$%s holds several lines; set it to the key alone",
 		    server->key_variable);
@@ -140,7 +140,7 @@ static bool exchange_once(Http *http, Reply *reply, GError **error)
 	reply->unsent = true;
 	if (http->stalls >= MAX_STALLS)
 		return fail_to_reach(http->server, reply, CURLE_OPERATION_TIMEDOUT, error);
-	reply->body = g_string_new(NULL);
+	reply->body = g_string_new(nullptr);
 	curl_easy_setopt(http->curl, CURLOPT_WRITEDATA, reply->body);
 	CURLcode code = curl_easy_perform(http->curl);
 
@@ -151,7 +151,7 @@ static bool exchange_once(Http *http, Reply *reply, GError **error)
 		return fail_to_reach(http->server, reply, code, error);
 	curl_easy_getinfo(http->curl, CURLINFO_RESPONSE_CODE, &reply->status);
 	curl_easy_getinfo(http->curl, CURLINFO_TOTAL_TIME, &reply->seconds);
-	reply->json = json_parse(reply->body->str, reply->body->len, NULL);
+	reply->json = json_parse(reply->body->str, reply->body->len, nullptr);
 	return true;
 }
 
@@ -176,7 +176,7 @@ static bool pause_for_retry(const Http *http, const Reply *reply, int retries)
 
 bool http_exchange(Http *http, const char *path, const char *body, Reply *reply, GError **error)
 {
-	g_autofree char *url = g_strconcat(http->server->url, path, NULL);
+	g_autofree char *url = g_strconcat(http->server->url, path, nullptr);
 
 	curl_easy_setopt(http->curl, CURLOPT_URL, url);
 	if (body)

@@ -13,7 +13,7 @@ typedef struct {
 	long status;
 	bool unsent; /* there was no connection */
 	GString *body;
-	cJSON *json; /* NULL if the body is not JSON */
+	cJSON *json; /* nullptr if the body is not JSON */
 	double seconds;
 } Reply;
 
@@ -28,7 +28,7 @@ Http *http_new(const Server *server);
 void http_free(Http *http);
 
 /*
- * POST body, or GET if it is NULL; 429 and 5xx are tried twice more. Fails with
+ * POST body, or GET if it is nullptr; 429 and 5xx are tried twice more. Fails with
  * REASON_WORKER_FAILED if there is no whole reply. Any HTTP status is a success.
  */
 bool http_exchange(Http *http, const char *path, const char *body, Reply *reply, GError **error);
@@ -36,7 +36,7 @@ bool http_exchange(Http *http, const char *path, const char *body, Reply *reply,
 /* Fails unless the status is 200: with REASON_TOO_LARGE if the model has no room for the prompt. */
 bool http_check_status(const Http *http, const Reply *reply, GError **error);
 
-/* Text from the server, which may be NULL, with the key struck out. The caller frees it. */
+/* Text from the server, which may be nullptr, with the key struck out. The caller frees it. */
 char *http_without_key(const Http *http, const char *text);
 
 /* The same on one short line, for a message. */

@@ -17,7 +17,7 @@ enum {
 };
 
 /* The parts are joined by slashes. */
-#define hub_url(...) g_build_path("/", endpoint(), __VA_ARGS__, NULL)
+#define hub_url(...) g_build_path("/", endpoint(), __VA_ARGS__, nullptr)
 
 static const char *endpoint(void)
 {
@@ -61,11 +61,11 @@ static cJSON *ask_about(const char *repo, const char *subject, const char *revis
 {
 	g_autofree char *url = hub_url("api/models", repo, subject, revision);
 	g_autoptr(CURL) curl = http_handle();
-	g_autoptr(GString) body = g_string_new(NULL);
+	g_autoptr(GString) body = g_string_new(nullptr);
 
 	if (!check_transfer(curl, perform(curl, url, body), repo, error))
-		return NULL;
-	cJSON *reply = json_parse(body->str, body->len, NULL);
+		return nullptr;
+	cJSON *reply = json_parse(body->str, body->len, nullptr);
 
 	return reply ? reply : cJSON_CreateNull();
 }
@@ -89,7 +89,7 @@ static void add_matching(cJSON *files, const cJSON *tree, const char *pattern)
 
 		json_set_str(file, "path", path);
 		json_set_number(file, "size", json_number(item, "size", 0));
-		json_set_str(file, "sha256", is_hex(hash, 64) ? hash : NULL);
+		json_set_str(file, "sha256", is_hex(hash, 64) ? hash : nullptr);
 	}
 }
 
@@ -128,7 +128,7 @@ static CURLcode download_from(CURL *curl, const char *url, const char *partial, 
 
 static bool download(const cJSON *entry, const cJSON *file, const char *partial, GError **error)
 {
-	g_autofree char *name = g_uri_escape_string(json_str(file, "path"), NULL, FALSE);
+	g_autofree char *name = g_uri_escape_string(json_str(file, "path"), nullptr, FALSE);
 	g_autofree char *url =
 		hub_url(json_str(entry, "repo"), "resolve", json_str(entry, "revision"), name);
 	curl_off_t size = (curl_off_t)json_number(file, "size", 0);
@@ -140,7 +140,7 @@ static bool download(const cJSON *entry, const cJSON *file, const char *partial,
 	if (offset > 0 && offset >= size)
 		return true;
 	fprintf(stderr, "%s %s (%s)\n", offset ? "Resuming" : "Fetching", name, shown_size);
-	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, NULL);
+	curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, (curl_write_callback) nullptr);
 	curl_easy_setopt(curl, CURLOPT_NOPROGRESS, (long)!isatty(STDERR_FILENO));
 	CURLcode code = download_from(curl, url, partial, offset);
 
@@ -156,7 +156,7 @@ static bool is_intact(cJSON *file, const char *path)
 
 	if (stat(path, &status) < 0 || (double)status.st_size != json_number(file, "size", 0))
 		return false;
-	g_autofree char *hash = catalog_hash_file(path, NULL);
+	g_autofree char *hash = catalog_hash_file(path, nullptr);
 
 	if (!json_str(file, "sha256"))
 		json_set_str(file, "sha256", hash);
@@ -166,8 +166,8 @@ static bool is_intact(cJSON *file, const char *path)
 static bool put_in_place(const char *partial, const char *blobs, const char *hash, const char *path,
 			 GError **error)
 {
-	g_autofree char *blob = g_build_filename(blobs, hash, NULL);
-	g_autofree char *target = g_build_filename("../../blobs", hash, NULL);
+	g_autofree char *blob = g_build_filename(blobs, hash, nullptr);
+	g_autofree char *target = g_build_filename("../../blobs", hash, nullptr);
 
 	unlink(path);
 	return (rename(partial, blob) == 0 && symlink(target, path) == 0) ||
@@ -197,9 +197,10 @@ bool hub_pull(cJSON *entry, GError **error)
 {
 	if (!json_str(entry, "revision") && !choose_files(entry, error))
 		return false;
-	g_autofree char *repo = catalog_repo_folder(entry), *snapshot = catalog_path(entry, NULL);
-	g_autofree char *blobs = g_build_filename(repo, "blobs", NULL);
-	g_autofree char *lock_path = g_build_filename(repo, ".sidecrew.lock", NULL);
+	g_autofree char *repo = catalog_repo_folder(entry),
+			*snapshot = catalog_path(entry, nullptr);
+	g_autofree char *blobs = g_build_filename(repo, "blobs", nullptr);
+	g_autofree char *lock_path = g_build_filename(repo, ".sidecrew.lock", nullptr);
 	g_auto(Lock) lock = lock_take(lock_path, error);
 
 	if (lock == NO_LOCK)

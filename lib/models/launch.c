@@ -21,24 +21,24 @@ static bool is_installed(const char *program)
 {
 	g_autofree char *path = g_find_program_in_path(program);
 
-	return path != NULL;
+	return path != nullptr;
 }
 
 /* Of several shards, llama-server is given the first. */
 static char *first_gguf(const cJSON *entry)
 {
-	const cJSON *first = NULL;
+	const cJSON *first = nullptr;
 
 	json_each (file, json_get(entry, "files"))
 		if (g_str_has_suffix(json_str(file, "path"), ".gguf") &&
 		    (!first || strcmp(json_str(file, "path"), json_str(first, "path")) < 0))
 			first = file;
-	return first ? catalog_path(entry, first) : NULL;
+	return first ? catalog_path(entry, first) : nullptr;
 }
 
 static bool convert(const cJSON *entry, const char *gguf, GError **error)
 {
-	g_autofree char *source = catalog_path(entry, NULL), *folder = g_path_get_dirname(gguf);
+	g_autofree char *source = catalog_path(entry, nullptr), *folder = g_path_get_dirname(gguf);
 	g_autofree char *partial = g_strdup_printf("%s.%ld", gguf, (long)getpid());
 
 	if (!is_installed(CONVERTER))
@@ -75,14 +75,14 @@ static char *converted_gguf(const cJSON *entry, GError **error)
 
 	return g_file_test(path, G_FILE_TEST_EXISTS) || convert(entry, path, error)
 		       ? g_steal_pointer(&path)
-		       : NULL;
+		       : nullptr;
 }
 
 static void add_number(GStrvBuilder *command, const char *flag, int number)
 {
 	g_autofree char *text = g_strdup_printf("%d", number);
 
-	g_strv_builder_add_many(command, flag, text, NULL);
+	g_strv_builder_add_many(command, flag, text, nullptr);
 }
 
 static bool add_llama_server(GStrvBuilder *command, const cJSON *entry,
@@ -97,7 +97,7 @@ static bool add_llama_server(GStrvBuilder *command, const cJSON *entry,
 	if (!gguf && !(gguf = converted_gguf(entry, error)))
 		return false;
 	g_strv_builder_add_many(command, LLAMA_SERVER, "--model", gguf, "--alias",
-				json_str(entry, "name"), "--parallel", "1", NULL);
+				json_str(entry, "name"), "--parallel", "1", nullptr);
 	add_number(command, "--ctx-size", options->context);
 	if (options->threads > 0)
 		add_number(command, "--threads", options->threads);
@@ -107,13 +107,13 @@ static bool add_llama_server(GStrvBuilder *command, const cJSON *entry,
 GStrv launch_command(const cJSON *entry, const LaunchOptions *options, GError **error)
 {
 	g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-	g_autofree char *gguf = first_gguf(entry), *folder = catalog_path(entry, NULL);
+	g_autofree char *gguf = first_gguf(entry), *folder = catalog_path(entry, nullptr);
 
 	if (!gguf && is_installed(MLX_SERVER))
-		g_strv_builder_add_many(command, MLX_SERVER, "--model", folder, NULL);
+		g_strv_builder_add_many(command, MLX_SERVER, "--model", folder, nullptr);
 	else if (!add_llama_server(command, entry, options, error))
-		return NULL;
-	g_strv_builder_add_many(command, "--host", "127.0.0.1", NULL);
+		return nullptr;
+	g_strv_builder_add_many(command, "--host", "127.0.0.1", nullptr);
 	add_number(command, "--port", options->port);
 	return g_strv_builder_end(command);
 }

@@ -12,7 +12,7 @@ enum {
 /* {since, until}: when the latest unbroken series of slow answers began and ended. */
 static char *slow_path(const char *run)
 {
-	return g_build_filename(run, "slow.json", NULL);
+	return g_build_filename(run, "slow.json", nullptr);
 }
 
 bool pace_set_baseline(const char *identity, Pace pace, GError **error)
@@ -33,14 +33,14 @@ static void note_slow_answer(const char *run, double seconds)
 
 	json_set_number(slow, "since", json_number(before, "since", now - seconds));
 	json_set_number(slow, "until", now);
-	json_write_file(path, slow, NULL);
+	json_write_file(path, slow, nullptr);
 }
 
 void pace_note(const char *identity, const cJSON *answer)
 {
 	const char *run = g_getenv("SIDECREW_RUN");
 	g_autofree char *path = store_path_for("baselines", identity);
-	g_autoptr(cJSON) baseline = run ? json_read_file(path) : NULL;
+	g_autoptr(cJSON) baseline = run ? json_read_file(path) : nullptr;
 
 	if (!baseline)
 		return;

@@ -102,8 +102,10 @@ static void inherit(void *data)
 	const Inheritance *inheritance = data;
 	int log = open(inheritance->log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 
-	dup2(log, STDOUT_FILENO);
-	dup2(log, STDERR_FILENO);
+	if (log >= 0) {
+		dup2(log, STDOUT_FILENO);
+		dup2(log, STDERR_FILENO);
+	}
 	fcntl(inheritance->lock, F_SETFD, 0);
 }
 
@@ -113,7 +115,7 @@ static Proc *start_server(GStrv command, const char *log_path, GError **error)
 	g_auto(GStrv) env = launch_environment();
 
 	if (lock == NO_LOCK)
-		return NULL;
+		return nullptr;
 	return proc_start(&(ProcSpec){ .argv = (const char *const *)command,
 				       .env = (const char *const *)env,
 				       .before_exec = inherit,
@@ -123,7 +125,7 @@ static Proc *start_server(GStrv command, const char *log_path, GError **error)
 
 static bool fail_to_load(const cJSON *served, const char *log_path, GError **error)
 {
-	g_autofree char *log = file_read(log_path, NULL);
+	g_autofree char *log = file_read(log_path, nullptr);
 	g_autofree char *complaint = text_last_line(log ? log : "", MAX_QUOTED_CHARS);
 
 	return fail(error, REASON_SYSTEM_ERROR, "%s ended (%s); see '%s'",
@@ -139,7 +141,7 @@ static bool wait_for_token(const cJSON *served, const char *log_path, GError **e
 
 	server->caches = false;
 	for (;;) {
-		g_autoptr(GError) failure = NULL;
+		g_autoptr(GError) failure = nullptr;
 		g_autoptr(cJSON) answer = chat_ask(chat, "Say hello.", 1, &failure);
 
 		if (answer)
@@ -172,17 +174,17 @@ static cJSON *run_server(const cJSON *entry, const LaunchOptions *options, GErro
 {
 	g_autofree char *log_path = store_path("server.log");
 	g_auto(GStrv) command = launch_command(entry, options, error);
-	g_autoptr(Proc) process = command ? start_server(command, log_path, error) : NULL;
+	g_autoptr(Proc) process = command ? start_server(command, log_path, error) : nullptr;
 
 	if (!process)
-		return NULL;
+		return nullptr;
 	g_autoptr(cJSON) served = describe(entry, command[0], options->port, process->pid);
 
 	if (!served_write(served, error) || !wait_for_token(served, log_path, error))
-		return NULL;
+		return nullptr;
 	json_set_bool(served, "ready", true);
 	if (!served_write(served, error))
-		return NULL;
+		return nullptr;
 	proc_detach(g_steal_pointer(&process));
 	return g_steal_pointer(&served);
 }
@@ -195,7 +197,7 @@ static cJSON *keep_serving(const cJSON *served, const cJSON *entry, GError **err
 		return cJSON_Duplicate(served, true);
 	fail(error, REASON_BAD_TASK, "%s is being %s; run 'sidecrew serve --stop' first",
 	     json_str(served, "model"), json_true(served, "ready") ? "served" : "loaded");
-	return NULL;
+	return nullptr;
 }
 
 cJSON *serve_start(const char *name, ServeOptions options, GError **error)
@@ -203,14 +205,14 @@ cJSON *serve_start(const char *name, ServeOptions options, GError **error)
 	g_autoptr(cJSON) entry = catalog_resolve(name, error), served = served_read();
 
 	if (!entry)
-		return NULL;
+		return nullptr;
 	if (served)
 		return keep_serving(served, entry, error);
 	if (!check_present(entry, error) ||
 	    !check_pin(entry, name, options.allow_unpinned, error) ||
 	    !wait_for_memory(entry, options.wait, error) ||
 	    !choose_port(&options.launch.port, error))
-		return NULL;
+		return nullptr;
 	return run_server(entry, &options.launch, error);
 }
 

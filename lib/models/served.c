@@ -17,7 +17,7 @@ cJSON *served_read(void)
 {
 	g_autofree char *path = store_path(RECORD);
 
-	return served_is_alive() ? json_read_file(path) : NULL;
+	return served_is_alive() ? json_read_file(path) : nullptr;
 }
 
 Lock served_claim(GError **error)

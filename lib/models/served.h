@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "base/lock.h"
 
-/* {model, revision, program, url, pid, ready}, or NULL if none runs. The caller owns it. */
+/* {model, revision, program, url, pid, ready}, or nullptr if none runs. The caller owns it. */
 cJSON *served_read(void);
 
 bool served_is_alive(void);

@@ -44,7 +44,7 @@ const GOptionEntry server_options[] = {
 	{ "max-spend", 0, 0, G_OPTION_ARG_FILENAME, &chosen.max_spend,
 	  "The most that a run may spend on answers", "DOLLARS" },
 	{ "no-cache", 0, 0, G_OPTION_ARG_NONE, &chosen.no_cache,
-	  "Ask the model even what it has answered before", NULL },
+	  "Ask the model even what it has answered before", nullptr },
 	G_OPTION_ENTRY_NULL,
 };
 
@@ -87,7 +87,7 @@ static bool is_loopback(const char *host)
 /* The URL is never echoed here, since what is wrong with it may be that it holds a secret. */
 static bool set_url(Server *server, const char *url, GError **error)
 {
-	g_autoptr(GUri) uri = url ? g_uri_parse(url, G_URI_FLAGS_ENCODED, NULL) : NULL;
+	g_autoptr(GUri) uri = url ? g_uri_parse(url, G_URI_FLAGS_ENCODED, nullptr) : nullptr;
 
 	if (!uri || !text_in(g_uri_get_scheme(uri), STRINGS("http", "https")) ||
 	    !g_uri_get_host(uri) || !*g_uri_get_host(uri))
@@ -181,11 +181,11 @@ static const char *default_to_anthropic(Server *server)
 	return gateway && *gateway ? gateway : ANTHROPIC_URL;
 }
 
-/* For the worker named "anthropic", the entry may be NULL. */
+/* For the worker named "anthropic", the entry may be nullptr. */
 static bool take_entry(Server *server, const cJSON *entry, GError **error)
 {
 	const char *api = json_get(entry, "api") ? json_str(entry, "api") : server->name;
-	const char *usual_url = text_is(api, "anthropic") ? default_to_anthropic(server) : NULL;
+	const char *usual_url = text_is(api, "anthropic") ? default_to_anthropic(server) : nullptr;
 
 	if (!set_url(server, json_get(entry, "url") ? json_str(entry, "url") : usual_url, error))
 		return false;
@@ -198,7 +198,7 @@ static bool take_entry(Server *server, const cJSON *entry, GError **error)
 
 static void take_served(Server *server, const cJSON *served)
 {
-	set_url(server, json_str(served, "url"), NULL);
+	set_url(server, json_str(served, "url"), nullptr);
 	server->is_served = true;
 	server->model = g_strdup(json_str(served, "model"));
 	server->revision = g_strdup(json_str(served, "revision"));
@@ -214,7 +214,7 @@ static void take_served(Server *server, const cJSON *served)
 static bool look_up_served(Server *server, const char *config_path, GError **error)
 {
 	g_autoptr(cJSON) served = served_read();
-	const char *model = json_true(served, "ready") ? json_str(served, "model") : NULL;
+	const char *model = json_true(served, "ready") ? json_str(served, "model") : nullptr;
 	bool any_will_do = text_is(server->name, "local");
 
 	if (!model && any_will_do)
@@ -236,9 +236,9 @@ static bool look_up_served(Server *server, const char *config_path, GError **err
 static bool look_up(Server *server, GError **error)
 {
 	g_autofree char *path =
-		g_build_filename(g_get_user_config_dir(), "sidecrew", "workers.json", NULL);
+		g_build_filename(g_get_user_config_dir(), "sidecrew", "workers.json", nullptr);
 	bool exists = g_file_test(path, G_FILE_TEST_EXISTS);
-	const cJSON *config = exists ? config_read(path, error) : NULL;
+	const cJSON *config = exists ? config_read(path, error) : nullptr;
 	const cJSON *entry = cJSON_GetObjectItemCaseSensitive(config, server->name);
 
 	if (exists && !config)
@@ -254,7 +254,7 @@ static bool look_up(Server *server, GError **error)
 
 static bool take_options(Server *server, GError **error)
 {
-	char *rest = NULL;
+	char *rest = nullptr;
 	double cap = chosen.max_spend ? g_ascii_strtod(chosen.max_spend, &rest) : 0;
 
 	if (chosen.model && !text_is(chosen.model, server->model)) {
@@ -303,7 +303,7 @@ static Server *server_new(const char *name)
 
 Server *server_from_options(void)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	if (server_options_mean_builtin())
 		die(EXIT_USAGE, "the builtin worker has no server; give --worker a URL or a name");
@@ -332,16 +332,16 @@ GStrv server_ask_command(const Server *server)
 	GPtrArray *words = g_ptr_array_new();
 
 	g_ptr_array_add(words, path_shipped("bin/sc-ask"));
-	g_ptr_array_add(words, g_strconcat("--worker=", server->name, NULL));
+	g_ptr_array_add(words, g_strconcat("--worker=", server->name, nullptr));
 	g_ptr_array_add(words, g_strdup_printf("--seed=%d", server->seed));
 	g_ptr_array_add(words, g_strdup_printf("--timeout=%d", server->timeout_s));
 	g_ptr_array_add(words, g_strdup_printf("--max-tokens=%d", server->max_tokens));
 	if (server->model)
-		g_ptr_array_add(words, g_strconcat("--model=", server->model, NULL));
+		g_ptr_array_add(words, g_strconcat("--model=", server->model, nullptr));
 	if (server->max_spend > 0)
 		g_ptr_array_add(words, g_strdup_printf("--max-spend=%.9g", server->max_spend));
 	if (!server->caches)
 		g_ptr_array_add(words, g_strdup("--no-cache"));
-	g_ptr_array_add(words, NULL);
+	g_ptr_array_add(words, nullptr);
 	return (GStrv)g_ptr_array_free(words, FALSE);
 }

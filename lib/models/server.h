@@ -21,14 +21,14 @@ typedef struct {
 	Api api;
 	bool is_loopback;
 	bool is_served;     /* by `sidecrew serve`, so that we know what it runs */
-	char *model;        /* NULL: ask the server */
-	char *revision;     /* NULL: not known */
-	char *key_variable; /* the environment variable that may hold an API key, or NULL */
+	char *model;        /* nullptr: ask the server */
+	char *revision;     /* nullptr: not known */
+	char *key_variable; /* the environment variable that may hold an API key, or nullptr */
 	int seed, max_tokens, timeout_s;
 	bool caches;
 	double max_spend;                 /* in dollars; 0: no cap */
 	double input_price, output_price; /* in dollars for a million tokens */
-	cJSON *request;                   /* further fields for each request, or NULL */
+	cJSON *request;                   /* further fields for each request, or nullptr */
 } Server;
 
 /* True if the options name the builtin worker, which has no server. */

@@ -28,7 +28,7 @@ static bool give(cJSON *record, const char *shape, const Source *test, const Sub
 {
 	const Function *shown = tested->targets->pdata[0];
 	g_autoptr(Subject) subject = subject_of_record(record, error);
-	const Function *planned = subject ? subject->targets->pdata[0] : NULL;
+	const Function *planned = subject ? subject->targets->pdata[0] : nullptr;
 
 	if (!planned)
 		return false;
@@ -54,12 +54,12 @@ static Subject *subject_of_test(const Project *project, Source *test, GError **e
 	g_autoptr(Subject) subject = subject_new(project);
 
 	array_each (CalledFunction, each, called)
-		subject_add(subject, each->file, each->function, NULL, NULL);
+		subject_add(subject, each->file, each->function, nullptr, nullptr);
 	if (subject->targets->len)
 		return g_steal_pointer(&subject);
 	fail(error, REASON_BAD_TASK, "'%s' calls no function of the project; choose a test",
 	     test->path);
-	return NULL;
+	return nullptr;
 }
 
 bool exemplars_give(const GPtrArray *records, const char *shape, const char *path, GError **error)
@@ -72,7 +72,7 @@ bool exemplars_give(const GPtrArray *records, const char *shape, const char *pat
 		return fail(error, REASON_BAD_TASK, "'%s' is not one file; name a test", path);
 	const Selection *found = scope->pdata[0];
 	g_autoptr(Source) test = source_read(found->project->root, found->file, error);
-	g_autoptr(Subject) shown = test ? subject_of_test(found->project, test, error) : NULL;
+	g_autoptr(Subject) shown = test ? subject_of_test(found->project, test, error) : nullptr;
 
 	if (!shown)
 		return false;

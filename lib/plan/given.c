@@ -11,8 +11,8 @@
 static bool add_named_target(Subject *subject, const char *operand, GError **error)
 {
 	const char *root = subject->project->root;
-	g_autofree char *path = NULL;
-	g_autofree char *name = NULL;
+	g_autofree char *path = nullptr;
+	g_autofree char *name = nullptr;
 
 	if (!scope_split(operand, &path, &name, error))
 		return false;
@@ -21,9 +21,9 @@ static bool add_named_target(Subject *subject, const char *operand, GError **err
 			    "--target '%s' names no function; write it as FILE#FUNCTION", operand);
 	g_autofree char *file = path_relative(path, root);
 	g_autoptr(Source) source = source_read(root, file, error);
-	const Function *function = source ? scope_function(source, name, error) : NULL;
+	const Function *function = source ? scope_function(source, name, error) : nullptr;
 
-	return function && subject_add(subject, file, function->name, NULL, error);
+	return function && subject_add(subject, file, function->name, nullptr, error);
 }
 
 /* A file that cannot be read shows no functions, which is no fault of the test's. */
@@ -43,11 +43,11 @@ static void check_imports_readable(const Project *project, const Source *test, G
 static void add_called_targets(Subject *subject, Source *test, cJSON *record)
 {
 	g_autoptr(GPtrArray) called = called_functions(subject->project, test);
-	g_autoptr(GError) first_error = NULL;
+	g_autoptr(GError) first_error = nullptr;
 
 	array_each (CalledFunction, each, called)
-		subject_add(subject, each->file, each->function, NULL,
-			    first_error ? NULL : &first_error);
+		subject_add(subject, each->file, each->function, nullptr,
+			    first_error ? nullptr : &first_error);
 	if (subject->targets->len)
 		return;
 	if (!first_error)
@@ -90,16 +90,16 @@ static cJSON *given_record(const Selection *selection, char **targets, const Pla
 	cJSON *task = json_get(record, "task");
 
 	if (!test)
-		return NULL;
+		return nullptr;
 	if (!path_is_test(test->path) && !convention_declares_cases(test->text)) {
 		fail(error, REASON_BAD_TASK,
 		     "'%s' is not a test; name one, or write some with 'sidecrew test'",
 		     test->path);
-		return NULL;
+		return nullptr;
 	}
 	for (char **target = targets; target && *target; target++)
 		if (!add_named_target(subject, *target, error))
-			return NULL;
+			return nullptr;
 	if (!targets)
 		add_called_targets(subject, test, record);
 	set_targets(task, subject->targets);
@@ -112,7 +112,8 @@ static cJSON *given_record(const Selection *selection, char **targets, const Pla
 bool plan_given(const GPtrArray *scope, char **targets, const PlanOptions *options, GError **error)
 {
 	g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)cJSON_Delete);
-	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) seen =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 
 	array_each (Selection, selection, scope) {
 		g_autofree char *path = selection_path(selection);

@@ -36,7 +36,7 @@ static Entry *entry_new(Ledger *ledger, const cJSON *record)
 		.test_path = keep(ledger, json_str(record, "task.test_path")),
 		.attempt = json_int(record, "attempt", 0),
 		.is_private = cJSON_IsNull(json_get(record, "task.import")),
-		.judged = json_str(record, "verdict.outcome") != NULL,
+		.judged = json_str(record, "verdict.outcome") != nullptr,
 		.outcome = outcome_from_word(json_str(record, "verdict.outcome")),
 		.reason = reason_from_word(json_str(record, "verdict.reason")),
 		.route = keep(ledger, json_str(record, "route.to")),
@@ -56,7 +56,7 @@ static bool read_entries(Ledger *ledger, const char *path, GPtrArray *entries, G
 			    path, g_strerror(errno));
 	/* Lines only reports the end once every whole line has been given out. */
 	while (lines_next(&lines, -1, &line) && !lines.ended && line.text) {
-		g_autoptr(cJSON) record = record_parse(&lines, &line, NULL);
+		g_autoptr(cJSON) record = record_parse(&lines, &line, nullptr);
 
 		if (record) {
 			Entry *entry = entry_new(ledger, record);
@@ -74,13 +74,13 @@ static bool read_entries(Ledger *ledger, const char *path, GPtrArray *entries, G
 
 static bool read_results(Ledger *ledger, GError **error)
 {
-	g_autofree char *folder = g_build_filename(ledger->run, "results", NULL);
+	g_autofree char *folder = g_build_filename(ledger->run, "results", nullptr);
 	g_autoptr(GPtrArray) names = folder_names(folder);
 	g_autoptr(GPtrArray) entries = g_ptr_array_new();
 	bool read = true;
 
 	array_each (char, name, names) {
-		g_autofree char *path = g_build_filename(folder, name, NULL);
+		g_autofree char *path = g_build_filename(folder, name, nullptr);
 
 		read = read && read_entries(ledger, path, entries, error);
 	}
@@ -93,7 +93,7 @@ static bool read_results(Ledger *ledger, GError **error)
 Ledger *ledger_open(const char *run, GError **error)
 {
 	g_autoptr(Ledger) ledger = g_new(Ledger, 1);
-	g_autofree char *plan = g_build_filename(run, "plan.ndjson", NULL);
+	g_autofree char *plan = g_build_filename(run, "plan.ndjson", nullptr);
 
 	*ledger = (Ledger){
 		.run = g_strdup(run),
@@ -103,9 +103,9 @@ Ledger *ledger_open(const char *run, GError **error)
 		.strings = g_string_chunk_new(1 << 14),
 	};
 	if (!read_entries(ledger, plan, ledger->tasks, error) || !read_results(ledger, error))
-		return NULL;
+		return nullptr;
 	array_each (Entry, task, ledger->tasks)
-		if (!g_ptr_array_find(ledger->roots, task->root, NULL))
+		if (!g_ptr_array_find(ledger->roots, task->root, nullptr))
 			g_ptr_array_add(ledger->roots, (void *)task->root);
 	return g_steal_pointer(&ledger);
 }
@@ -131,7 +131,7 @@ const Entry *ledger_result(const Ledger *ledger, const char *root, const char *i
 
 const Entry *ledger_last(const Ledger *ledger, const Entry *task)
 {
-	const Entry *last = NULL;
+	const Entry *last = nullptr;
 
 	for (int attempt = task->attempt;; attempt++) {
 		const Entry *result = ledger_result(ledger, task->root, task->id, attempt);
@@ -158,7 +158,7 @@ cJSON *entry_load(const Entry *entry)
 	int fd = open(entry->path, O_RDONLY | O_CLOEXEC);
 	bool read =
 		fd >= 0 && pread(fd, text, entry->length, entry->offset) == (ssize_t)entry->length;
-	cJSON *record = read ? json_parse(text, entry->length, NULL) : NULL;
+	cJSON *record = read ? json_parse(text, entry->length, nullptr) : nullptr;
 
 	if (fd >= 0)
 		close(fd);

@@ -14,7 +14,7 @@
 
 #include <sys/types.h>
 
-/* One record on disk. Its strings are never NULL, and belong to the ledger. */
+/* One record on disk. Its strings are never nullptr, and belong to the ledger. */
 typedef struct {
 	const char *root, *id, *file, *test_path;
 	int attempt;
@@ -40,13 +40,13 @@ Ledger *ledger_open(const char *run, GError **error);
 void ledger_free(Ledger *ledger);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
 
-/* The result of that attempt, or NULL. */
+/* The result of that attempt, or nullptr. */
 const Entry *ledger_result(const Ledger *ledger, const char *root, const char *id, int attempt);
 
-/* The result of a task's last attempt, or NULL. */
+/* The result of a task's last attempt, or nullptr. */
 const Entry *ledger_last(const Ledger *ledger, const Entry *task);
 
-/* False for NULL, and for a fault that stopped the run, since that work is to be done again. */
+/* False for nullptr, and for a fault that stopped the run, since that work is to be done again. */
 bool entry_is_finished(const Entry *result);
 
 /* True if nothing more is to be done for the task whose last result this is. */

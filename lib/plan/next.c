@@ -136,7 +136,7 @@ static void deliver(Survey *survey, Group group, const char *path, const Entry *
 static void survey_group(Survey *survey, Group group)
 {
 	g_autofree char *path = group_path(group);
-	g_autofree char *id = g_strconcat("merge:", path, NULL);
+	g_autofree char *id = g_strconcat("merge:", path, nullptr);
 	const Entry *proof =
 		group.count == 1
 			? member(group, 0)
@@ -210,10 +210,10 @@ static Survey survey_ledger(const Ledger *ledger, bool writes)
 	Survey survey = { ledger, writes, false, g_ptr_array_new_with_free_func(deliverable_free) };
 	g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(module_free);
 	g_autoptr(GHashTable) by_path =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 
 	array_each (Entry, task, ledger->tasks) {
-		g_autofree char *path = g_strconcat(task->root, "/", task->test_path, NULL);
+		g_autofree char *path = g_strconcat(task->root, "/", task->test_path, nullptr);
 		Module *module = g_hash_table_lookup(by_path, path);
 
 		if (!module) {

@@ -36,13 +36,13 @@ static const Field task_fields[] = {
 	{ "shape", cJSON_String, "a string", true },
 	{ "exemplar", cJSON_Object, "what sc-plan printed; give a path in an entry of its own",
 	  true },
-	{ 0 },
+	{},
 };
 
 static const Field exemplar_fields[] = {
 	{ "shape", cJSON_String, "a string", false },
 	{ "exemplar", cJSON_String, "the path of a test", false },
-	{ 0 },
+	{},
 };
 
 static const Field record_fields[] = {
@@ -53,7 +53,7 @@ static const Field record_fields[] = {
 	{ "project", cJSON_Object, "an object", false },
 	{ "task", cJSON_Object, "an object", false },
 	{ "stopped", cJSON_Object | cJSON_NULL, "an object", false },
-	{ 0 },
+	{},
 };
 
 static bool check_fields(const cJSON *object, const Field *fields, GError **error)
@@ -126,7 +126,7 @@ static const char *choose_test_path(const Selection *selection, const cJSON *tas
 		     chosen);
 	else if (path)
 		return chosen;
-	return NULL;
+	return nullptr;
 }
 
 static cJSON *complete(const Selection *selection, const cJSON *task, const PlanOptions *options,
@@ -134,11 +134,11 @@ static cJSON *complete(const Selection *selection, const cJSON *task, const Plan
 {
 	g_autoptr(Source) source = source_read(selection->project->root, selection->file, error);
 	const Function *function =
-		source ? scope_function(source, json_str(task, "function"), error) : NULL;
-	const char *test_path = function ? choose_test_path(selection, task, error) : NULL;
+		source ? scope_function(source, json_str(task, "function"), error) : nullptr;
+	const char *test_path = function ? choose_test_path(selection, task, error) : nullptr;
 
 	if (!test_path)
-		return NULL;
+		return nullptr;
 	g_autoptr(cJSON) record = task_for_function(
 		selection->project, function, !mutants_any_counts(function), test_path, options);
 	const char *hash = json_str(task, "hash");
@@ -146,7 +146,7 @@ static cJSON *complete(const Selection *selection, const cJSON *task, const Plan
 	if (hash && !text_is(hash, json_str(record, "task.hash"))) {
 		fail(error, REASON_STALE_TASK, "%s has changed since it was planned; plan it again",
 		     json_str(record, "id"));
-		return NULL;
+		return nullptr;
 	}
 	for (const Field *field = task_fields; field->name; field++)
 		if (field->kept && json_get(task, field->name))
@@ -154,7 +154,7 @@ static cJSON *complete(const Selection *selection, const cJSON *task, const Plan
 				 cJSON_Duplicate(json_get(task, field->name), true));
 	if (json_get(task, "shape")) {
 		g_autofree char *id =
-			g_strjoin(":", json_str(record, "id"), json_str(task, "shape"), NULL);
+			g_strjoin(":", json_str(record, "id"), json_str(task, "shape"), nullptr);
 
 		json_set_str(record, "id", id);
 	}
@@ -168,17 +168,17 @@ static cJSON *record_of_entry(const cJSON *entry, const PlanOptions *options, GE
 	g_autoptr(GPtrArray) scope = scope_new();
 
 	if (task != entry && !check_envelope(entry, error))
-		return NULL;
+		return nullptr;
 	if (root && text_is(json_str(entry, "stopped.reason"), reason_word(REASON_UNREADABLE)))
 		return cJSON_Duplicate(entry, true);
 	if (!check_task(task, error))
-		return NULL;
+		return nullptr;
 	g_autofree char *operand =
 		g_strconcat(root ? root : "", root ? "/" : "", json_str(task, "file"), "#",
-			    json_str(task, "function"), NULL);
+			    json_str(task, "function"), nullptr);
 
 	return scope_add(scope, operand, error) ? complete(scope->pdata[0], task, options, error)
-						: NULL;
+						: nullptr;
 }
 
 static cJSON *parse_lines(const char *text, GError **error)
@@ -194,7 +194,7 @@ static cJSON *parse_lines(const char *text, GError **error)
 		if (!entry) {
 			g_prefix_error(error,
 				       "write one task a line, or a JSON list: line %d: ", i + 1);
-			return NULL;
+			return nullptr;
 		}
 		cJSON_AddItemToArray(entries, entry);
 	}
@@ -218,7 +218,7 @@ static char *read_plan(const char *path, GError **error)
 		     MAX_PLAN_BYTES >> 20);
 	else
 		return g_steal_pointer(&text);
-	return NULL;
+	return nullptr;
 }
 
 static cJSON *read_entries(const char *path, GError **error)
@@ -226,7 +226,7 @@ static cJSON *read_entries(const char *path, GError **error)
 	g_autofree char *whole = read_plan(path, error);
 
 	if (!whole)
-		return NULL;
+		return nullptr;
 	char *text = whole + (g_str_has_prefix(whole, BYTE_ORDER_MARK) ? 3 : 0);
 
 	if (*(text + strspn(text, " \t\r\n")) == '[')
@@ -263,7 +263,8 @@ static bool add_exemplars(const GPtrArray *records, const cJSON *entries, GError
 static bool add_records(GPtrArray *records, const cJSON *entries, const PlanOptions *options,
 			GError **error)
 {
-	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) seen =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 
 	json_each (entry, entries) {
 		if (is_exemplar(entry))
@@ -279,7 +280,7 @@ static bool add_records(GPtrArray *records, const cJSON *entries, const PlanOpti
 		}
 		g_ptr_array_add(records, record);
 		if (!g_hash_table_add(seen, g_strconcat(json_str(record, "project.root"), "/",
-							json_str(record, "id"), NULL)))
+							json_str(record, "id"), nullptr)))
 			return fail(error, REASON_BAD_TASK,
 				    "task %u: %s is listed twice; remove one", records->len,
 				    json_str(record, "id"));

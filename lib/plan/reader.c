@@ -27,7 +27,7 @@ static GPtrArray *selected_functions(const Selection *selection, Source *source)
 }
 
 /* Runs on any thread, so it must not touch what lib/project and the conventions remember. */
-static void read_slot(void *item, G_GNUC_UNUSED void *data)
+static void read_slot(void *item, [[maybe_unused]] void *data)
 {
 	Slot *slot = item;
 	Reading *reading = &slot->reading;
@@ -36,7 +36,7 @@ static void read_slot(void *item, G_GNUC_UNUSED void *data)
 	reading->source = source_read(selection->project->root, selection->file, &reading->error);
 	reading->functions = reading->source ? selected_functions(selection, reading->source)
 					     : g_ptr_array_new();
-	reading->barren = g_hash_table_new(NULL, NULL);
+	reading->barren = g_hash_table_new(nullptr, nullptr);
 	array_each (Function, function, reading->functions)
 		if (!mutants_any_counts(function))
 			g_hash_table_add(reading->barren, function);
@@ -55,7 +55,7 @@ void reader_each(const GPtrArray *selections, void take(const Reading *reading, 
 		 void *data)
 {
 	int threads = (int)MIN(g_get_num_processors(), MAX_THREADS);
-	GThreadPool *pool = g_thread_pool_new(read_slot, NULL, threads, TRUE, NULL);
+	GThreadPool *pool = g_thread_pool_new(read_slot, nullptr, threads, TRUE, nullptr);
 	Slot slots[AHEAD];
 	guint started = 0;
 
@@ -65,7 +65,7 @@ void reader_each(const GPtrArray *selections, void take(const Reading *reading, 
 		for (; started < MIN(selections->len, taken + AHEAD); started++) {
 			slots[started % AHEAD].reading =
 				(Reading){ .selection = selections->pdata[started] };
-			g_thread_pool_push(pool, &slots[started % AHEAD], NULL);
+			g_thread_pool_push(pool, &slots[started % AHEAD], nullptr);
 		}
 		Slot *slot = g_async_queue_pop(slots[taken % AHEAD].done);
 

@@ -5,7 +5,7 @@
 
 typedef struct {
 	const Selection *selection;
-	Source *source; /* NULL if there is an error */
+	Source *source; /* nullptr if there is an error */
 	GError *error;
 	GPtrArray *functions; /* Function: those selected, in order */
 	GHashTable *barren;   /* those of them that have no mutant that could count */

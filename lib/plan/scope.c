@@ -77,8 +77,8 @@ bool scope_split(const char *operand, char **path, char **function, GError **err
 	const char *end = end_of_path(operand);
 	g_autofree char *given = g_strndup(operand, (gsize)(end - operand));
 
-	*function = *end ? g_strdup(end + 1) : NULL;
-	*path = realpath(given, NULL);
+	*function = *end ? g_strdup(end + 1) : nullptr;
+	*path = realpath(given, nullptr);
 	return *path || fail_missing(given, errno, error);
 }
 
@@ -104,7 +104,7 @@ const Function *scope_function(Source *source, const char *name, GError **error)
 		fail(error, REASON_BAD_TASK,
 		     "'%s' has no function '%s'; 'sidecrew test --dry-run FILE' lists those it has",
 		     source->path, name);
-	return NULL;
+	return nullptr;
 }
 
 static bool add_file(GPtrArray *scope, const char *path, const char *function, GError **error)
@@ -114,7 +114,7 @@ static bool add_file(GPtrArray *scope, const char *path, const char *function, G
 			    "'%s' is not a source file; name one that holds functions or tests",
 			    path);
 	g_autofree char *root = project_find_root(path, error);
-	const Project *project = root ? project_open(root, error) : NULL;
+	const Project *project = root ? project_open(root, error) : nullptr;
 
 	if (!project)
 		return false;
@@ -126,9 +126,9 @@ static bool add_file(GPtrArray *scope, const char *path, const char *function, G
 
 static void add_root(GPtrArray *roots, const char *folder)
 {
-	char *root = project_find_root(folder, NULL);
+	char *root = project_find_root(folder, nullptr);
 
-	if (root && !g_ptr_array_find_with_equal_func(roots, root, g_str_equal, NULL))
+	if (root && !g_ptr_array_find_with_equal_func(roots, root, g_str_equal, nullptr))
 		g_ptr_array_add(roots, root);
 	else
 		g_free(root);
@@ -143,7 +143,7 @@ static void add_roots_below(GPtrArray *roots, const char *folder)
 			add_root(roots, folder);
 		if (source_is_supported(name) || convention_skips_folder(name))
 			continue;
-		g_autofree char *path = g_build_filename(folder, name, NULL);
+		g_autofree char *path = g_build_filename(folder, name, nullptr);
 
 		if (g_file_test(path, G_FILE_TEST_IS_DIR) &&
 		    !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
@@ -163,10 +163,10 @@ static void add_project(GPtrArray *scope, const Project *project, const char *fo
 			const GPtrArray *roots)
 {
 	array_each (char, file, project_files(project)) {
-		g_autofree char *path = g_build_filename(project->root, file, NULL);
+		g_autofree char *path = g_build_filename(project->root, file, nullptr);
 
 		if (path_within(path, folder) && !in_inner_project(path, project->root, roots))
-			select_file(scope, project, file, NULL, false);
+			select_file(scope, project, file, nullptr, false);
 	}
 }
 
@@ -182,10 +182,10 @@ static bool add_folder(GPtrArray *scope, const char *folder, GError **error)
 	if (roots->len == 0) {
 		g_autofree char *none = project_find_root(folder, error);
 
-		return none != NULL;
+		return none != nullptr;
 	}
 	array_each (char, root, roots) {
-		GError *failure = NULL;
+		GError *failure = nullptr;
 		const Project *project = project_open(root, &failure);
 
 		if (project)
@@ -204,8 +204,8 @@ static bool add_folder(GPtrArray *scope, const char *folder, GError **error)
 
 bool scope_add(GPtrArray *scope, const char *operand, GError **error)
 {
-	g_autofree char *path = NULL;
-	g_autofree char *function = NULL;
+	g_autofree char *path = nullptr;
+	g_autofree char *function = nullptr;
 
 	if (!scope_split(operand, &path, &function, error))
 		return false;

@@ -7,7 +7,7 @@
 typedef struct {
 	const Project *project;
 	char *file;     /* relative to the project's root */
-	char *function; /* the one that was asked for, or NULL for all */
+	char *function; /* the one that was asked for, or nullptr for all */
 	bool named;     /* by itself, not as part of a folder */
 } Selection;
 

@@ -26,10 +26,10 @@ void since_free(Since *since)
 
 static char *last_line_of(const char *const *argv)
 {
-	g_autoptr(GString) output = proc_output(NULL, argv);
+	g_autoptr(GString) output = proc_output(nullptr, argv);
 
 	if (!output || !output->len)
-		return NULL;
+		return nullptr;
 	g_string_truncate(output, output->len - 1);
 	const char *newline = strrchr(output->str, '\n');
 
@@ -42,8 +42,8 @@ static bool add_touched(Since *since, const char *const *argv)
 
 	for (size_t at = 0; names && at < names->len; at += strlen(names->str + at) + 1)
 		g_hash_table_add(since->touched,
-				 g_build_filename(since->top, names->str + at, NULL));
-	return names != NULL;
+				 g_build_filename(since->top, names->str + at, nullptr));
+	return names != nullptr;
 }
 
 static bool read_changes(Since *since, const char *ref, GError **error)
@@ -70,8 +70,8 @@ Since *since_open(const char *ref, GError **error)
 {
 	g_autoptr(Since) since = g_new0(Since, 1);
 
-	since->touched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	return read_changes(since, ref, error) ? g_steal_pointer(&since) : NULL;
+	since->touched = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+	return read_changes(since, ref, error) ? g_steal_pointer(&since) : nullptr;
 }
 
 bool since_touched(const Since *since, const char *path)
@@ -82,7 +82,7 @@ bool since_touched(const Since *since, const char *path)
 Source *since_old_source(const Since *since, const char *path)
 {
 	g_autofree char *relative = path_relative(path, since->top);
-	g_autofree char *object = g_strconcat(since->base, ":", relative, NULL);
+	g_autofree char *object = g_strconcat(since->base, ":", relative, nullptr);
 	g_autoptr(GString) text = proc_output(since->top, GIT("cat-file", "--filters", object));
 
 	return source_parse(path, text ? text->str : "");

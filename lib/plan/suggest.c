@@ -41,7 +41,7 @@ static size_t distance(const char *wanted, const char *name)
 
 char *suggest_names(const char *wanted, const GPtrArray *names)
 {
-	GString *list = g_string_new(NULL);
+	GString *list = g_string_new(nullptr);
 	size_t furthest = MIN(strlen(wanted) / 4 + 1, 4);
 	int count = 0;
 

@@ -3,5 +3,5 @@
 
 #include <glib.h>
 
-/* The few of `names` that are near `wanted`, as "'a' or 'b'", or NULL. The caller frees it. */
+/* The few of `names` that are near `wanted`, as "'a' or 'b'", or nullptr. The caller frees it. */
 char *suggest_names(const char *wanted, const GPtrArray *names);

@@ -32,7 +32,7 @@ cJSON *task_for_function(const Project *project, const Function *function, bool 
 			 const char *test_path, const PlanOptions *options)
 {
 	const Source *source = function->source;
-	g_autofree char *id = g_strconcat(source->path, "#", function->name, NULL);
+	g_autofree char *id = g_strconcat(source->path, "#", function->name, nullptr);
 	cJSON *record = task_record_new(project, id, options);
 	cJSON *task = json_get(record, "task");
 
@@ -58,7 +58,7 @@ typedef struct {
 static void write_once(Planner *planner, const cJSON *record)
 {
 	g_autofree char *key =
-		g_strconcat(json_str(record, "project.root"), "/", json_str(record, "id"), NULL);
+		g_strconcat(json_str(record, "project.root"), "/", json_str(record, "id"), nullptr);
 
 	if (g_hash_table_add(planner->written, text_hash(key, strlen(key))))
 		record_write(record);
@@ -76,7 +76,7 @@ static void write_unreadable(Planner *planner, const Selection *selection, const
 
 static bool is_unchanged(const Function *function, Source *old)
 {
-	const Function *before = old ? source_function(old, function->name) : NULL;
+	const Function *before = old ? source_function(old, function->name) : nullptr;
 
 	if (!before)
 		return false;
@@ -126,7 +126,7 @@ static void plan_file(const Reading *reading, void *data)
 	Planner *planner = data;
 	const Since *since = planner->options->since;
 	g_autofree char *path = selection_path(reading->selection);
-	g_autoptr(Source) old = since ? since_old_source(since, path) : NULL;
+	g_autoptr(Source) old = since ? since_old_source(since, path) : nullptr;
 
 	if (reading->source)
 		plan_source(planner, reading, old);
@@ -153,7 +153,7 @@ static bool check_named(const Selection *selection, GError **error)
 	if (!source)
 		return false;
 	if (selection->function)
-		return scope_function(source, selection->function, error) != NULL;
+		return scope_function(source, selection->function, error) != nullptr;
 	if (source_first_error(source))
 		return fail(error, REASON_BAD_TASK,
 			    "cannot parse '%s' at line %u; mend its syntax, or name one of its "
@@ -165,7 +165,7 @@ static bool check_named(const Selection *selection, GError **error)
 bool plan_tests(const GPtrArray *scope, const PlanOptions *options, GError **error)
 {
 	g_autoptr(GHashTable) written =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	g_autoptr(GPtrArray) wanted = g_ptr_array_new();
 
 	array_each (Selection, selection, scope)

@@ -7,13 +7,13 @@
 typedef struct {
 	bool ignore_existing;
 	double min_score;   /* negative for none */
-	const Since *since; /* only what has changed; may be NULL */
+	const Since *since; /* only what has changed; may be nullptr */
 } PlanOptions;
 
 /* One task per function in scope. Nothing is written if something that was named is at fault. */
 bool plan_tests(const GPtrArray *scope, const PlanOptions *options, GError **error);
 
-/* One record per test file, with its candidate. `targets` lists FILE#FUNCTION, or is NULL. */
+/* One record per test file, with its candidate. `targets` lists FILE#FUNCTION, or is nullptr. */
 bool plan_given(const GPtrArray *scope, char **targets, const PlanOptions *options, GError **error);
 
 /* The tasks of a plan file, checked and completed. Nothing is written unless all are sound. */

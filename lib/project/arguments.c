@@ -15,48 +15,48 @@ typedef struct {
 } Option;
 
 static const Option vitest_options[] = {
-	{ "config", TAKES_ONE, "-c" },       { "root", TAKES_ONE, "-r" },
-	{ "dir", TAKES_ONE, NULL },          { "environment", TAKES_ONE, NULL },
-	{ "pool", TAKES_ONE, NULL },         { "project", TAKES_ONE, NULL },
-	{ "mode", TAKES_ONE, NULL },         { "workspace", TAKES_ONE, NULL },
-	{ "configLoader", TAKES_ONE, NULL }, { "testTimeout", TAKES_ONE, NULL },
-	{ "hookTimeout", TAKES_ONE, NULL },  { "execArgv", TAKES_ONE, NULL },
-	{ "globals", TAKES_NOTHING, NULL },  { "dom", TAKES_NOTHING, NULL },
-	{ NULL, TAKES_NOTHING, NULL },
+	{ "config", TAKES_ONE, "-c" },          { "root", TAKES_ONE, "-r" },
+	{ "dir", TAKES_ONE, nullptr },          { "environment", TAKES_ONE, nullptr },
+	{ "pool", TAKES_ONE, nullptr },         { "project", TAKES_ONE, nullptr },
+	{ "mode", TAKES_ONE, nullptr },         { "workspace", TAKES_ONE, nullptr },
+	{ "configLoader", TAKES_ONE, nullptr }, { "testTimeout", TAKES_ONE, nullptr },
+	{ "hookTimeout", TAKES_ONE, nullptr },  { "execArgv", TAKES_ONE, nullptr },
+	{ "globals", TAKES_NOTHING, nullptr },  { "dom", TAKES_NOTHING, nullptr },
+	{ nullptr, TAKES_NOTHING, nullptr },
 };
 
 static const Option jest_options[] = {
 	{ "config", TAKES_ONE, "-c" },
-	{ "rootDir", TAKES_ONE, NULL },
-	{ "env", TAKES_ONE, NULL },
-	{ "testEnvironment", TAKES_ONE, NULL },
-	{ "testEnvironmentOptions", TAKES_ONE, NULL },
-	{ "preset", TAKES_ONE, NULL },
-	{ "globals", TAKES_ONE, NULL },
-	{ "transform", TAKES_ONE, NULL },
-	{ "moduleNameMapper", TAKES_ONE, NULL },
-	{ "resolver", TAKES_ONE, NULL },
-	{ "globalSetup", TAKES_ONE, NULL },
-	{ "globalTeardown", TAKES_ONE, NULL },
-	{ "testTimeout", TAKES_ONE, NULL },
-	{ "timers", TAKES_ONE, NULL },
-	{ "setupFiles", TAKES_MANY, NULL },
-	{ "setupFilesAfterEnv", TAKES_MANY, NULL },
-	{ "projects", TAKES_MANY, NULL },
-	{ "selectProjects", TAKES_MANY, NULL },
-	{ "roots", TAKES_MANY, NULL },
-	{ "modulePaths", TAKES_MANY, NULL },
-	{ "moduleDirectories", TAKES_MANY, NULL },
-	{ "moduleFileExtensions", TAKES_MANY, NULL },
-	{ "transformIgnorePatterns", TAKES_MANY, NULL },
-	{ "snapshotSerializers", TAKES_MANY, NULL },
-	{ "automock", TAKES_NOTHING, NULL },
-	{ "clearMocks", TAKES_NOTHING, NULL },
-	{ "resetMocks", TAKES_NOTHING, NULL },
-	{ "restoreMocks", TAKES_NOTHING, NULL },
-	{ "resetModules", TAKES_NOTHING, NULL },
-	{ "injectGlobals", TAKES_NOTHING, NULL },
-	{ NULL, TAKES_NOTHING, NULL },
+	{ "rootDir", TAKES_ONE, nullptr },
+	{ "env", TAKES_ONE, nullptr },
+	{ "testEnvironment", TAKES_ONE, nullptr },
+	{ "testEnvironmentOptions", TAKES_ONE, nullptr },
+	{ "preset", TAKES_ONE, nullptr },
+	{ "globals", TAKES_ONE, nullptr },
+	{ "transform", TAKES_ONE, nullptr },
+	{ "moduleNameMapper", TAKES_ONE, nullptr },
+	{ "resolver", TAKES_ONE, nullptr },
+	{ "globalSetup", TAKES_ONE, nullptr },
+	{ "globalTeardown", TAKES_ONE, nullptr },
+	{ "testTimeout", TAKES_ONE, nullptr },
+	{ "timers", TAKES_ONE, nullptr },
+	{ "setupFiles", TAKES_MANY, nullptr },
+	{ "setupFilesAfterEnv", TAKES_MANY, nullptr },
+	{ "projects", TAKES_MANY, nullptr },
+	{ "selectProjects", TAKES_MANY, nullptr },
+	{ "roots", TAKES_MANY, nullptr },
+	{ "modulePaths", TAKES_MANY, nullptr },
+	{ "moduleDirectories", TAKES_MANY, nullptr },
+	{ "moduleFileExtensions", TAKES_MANY, nullptr },
+	{ "transformIgnorePatterns", TAKES_MANY, nullptr },
+	{ "snapshotSerializers", TAKES_MANY, nullptr },
+	{ "automock", TAKES_NOTHING, nullptr },
+	{ "clearMocks", TAKES_NOTHING, nullptr },
+	{ "resetMocks", TAKES_NOTHING, nullptr },
+	{ "restoreMocks", TAKES_NOTHING, nullptr },
+	{ "resetModules", TAKES_NOTHING, nullptr },
+	{ "injectGlobals", TAKES_NOTHING, nullptr },
+	{ nullptr, TAKES_NOTHING, nullptr },
 };
 
 const char *option_value(const char *const **words, const char *const *names)
@@ -69,7 +69,7 @@ const char *option_value(const char *const **words, const char *const *names)
 		if (g_str_has_prefix(word, *names) && word[strlen(*names)] == '=')
 			return word + strlen(*names) + 1;
 	}
-	return NULL;
+	return nullptr;
 }
 
 /* Both runners read --root-dir as --rootDir. */
@@ -93,11 +93,11 @@ static const char *const *keep(const Option *option, const char *const *words, G
 	const char *attached = strchr(*words, '=');
 
 	if (attached || option->takes == TAKES_NOTHING) {
-		g_ptr_array_add(kept, g_strconcat("--", option->name, attached, NULL));
+		g_ptr_array_add(kept, g_strconcat("--", option->name, attached, nullptr));
 		return words;
 	}
 	while (words[1] && words[1][0] != '-') {
-		g_ptr_array_add(kept, g_strconcat("--", option->name, "=", *++words, NULL));
+		g_ptr_array_add(kept, g_strconcat("--", option->name, "=", *++words, nullptr));
 		if (option->takes == TAKES_ONE)
 			break;
 	}
@@ -152,7 +152,7 @@ void arguments_keep_node(const char *const **words, GPtrArray *kept)
 		const char *value = option_value(words, with_value[i]);
 
 		if (value) {
-			g_ptr_array_add(kept, g_strconcat(with_value[i][0], "=", value, NULL));
+			g_ptr_array_add(kept, g_strconcat(with_value[i][0], "=", value, nullptr));
 			return;
 		}
 	}

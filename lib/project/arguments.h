@@ -5,7 +5,7 @@
 
 /*
  * If *words is one of these options and has a value ("--name=value" or "--name value"), return the
- * value and leave *words on the last word used. Otherwise NULL.
+ * value and leave *words on the last word used. Otherwise nullptr.
  */
 const char *option_value(const char *const **words, const char *const *names);
 

@@ -22,7 +22,7 @@ size_t env_name_length(const char *word)
 /* Append the value of the reference whose `$` is at `at`, and return what follows it. */
 static const char *expand_one(char **env, const char *at, GString *out, bool *unknown)
 {
-	const char *close = at[1] == '{' ? strchr(at, '}') : NULL;
+	const char *close = at[1] == '{' ? strchr(at, '}') : nullptr;
 	const char *start = at + (close ? 2 : 1);
 	const char *end = start + name_length(start);
 	g_autofree char *name = g_strndup(start, (gsize)(end - start));
@@ -47,7 +47,7 @@ char *env_expand(char **env, const char *text, bool *unknown)
 	enum {
 		MAX_BYTES = 1 << 17 /* values that double each other must not fill the memory */
 	};
-	GString *out = g_string_new(NULL);
+	GString *out = g_string_new(nullptr);
 
 	while (*text && out->len < MAX_BYTES) {
 		if (*text == '$') {
@@ -64,7 +64,7 @@ char *env_expand(char **env, const char *text, bool *unknown)
 static char *take_value(const char **at)
 {
 	const char *start = *at + strspn(*at, " \t");
-	const char *close = *start && strchr("\"'`", *start) ? strchr(start + 1, *start) : NULL;
+	const char *close = *start && strchr("\"'`", *start) ? strchr(start + 1, *start) : nullptr;
 
 	while (close && close[-1] == '\\' && strchr(close + 1, *start))
 		close = strchr(close + 1, *start);
@@ -100,7 +100,8 @@ void dotenv_apply(char ***env, const char *text, DotenvRules rules)
 			continue;
 		at++;
 		g_autofree char *value = take_value(&at);
-		g_autofree char *expanded = rules.expand ? env_expand(*env, value, &unknown) : NULL;
+		g_autofree char *expanded =
+			rules.expand ? env_expand(*env, value, &unknown) : nullptr;
 
 		if (rules.override || !g_environ_getenv(before, name))
 			*env = g_environ_setenv(*env, name, expanded ? expanded : value, TRUE);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* The length of the name in NAME=VALUE; 0 if word is no assignment. */
 size_t env_name_length(const char *word);

@@ -12,7 +12,7 @@ enum {
 	GIT_TIMEOUT_S = 120
 };
 
-/* Names, each ended by a NUL. NULL if git is missing, fails, or ignores the whole folder. */
+/* Names, each ended by a NUL. nullptr if git is missing, fails, or ignores the whole folder. */
 static GString *ask_git(const char *folder)
 {
 	/* A repository's own config may name a program as its fsmonitor, which ls-files would run.
@@ -26,15 +26,16 @@ static GString *ask_git(const char *folder)
 	     name++)
 		env = g_environ_unsetenv(env, *name);
 	g_autoptr(Proc) git = proc_start(
-		&(ProcSpec){ .argv = argv, .dir = folder, .env = (const char *const *)env }, NULL);
+		&(ProcSpec){ .argv = argv, .dir = folder, .env = (const char *const *)env },
+		nullptr);
 
 	if (!git)
-		return NULL;
+		return nullptr;
 	proc_wait(git, GIT_TIMEOUT_S);
 	while (g_str_has_prefix(git->output->str, "warning: ") && strchr(git->output->str, '\n'))
 		g_string_erase(git->output, 0, (gssize)strcspn(git->output->str, "\n") + 1);
 	if (git->end != PROC_EXITED || git->status != 0 || git->output_cut || !git->output->len)
-		return NULL;
+		return nullptr;
 	return g_steal_pointer(&git->output);
 }
 
@@ -48,10 +49,10 @@ static mode_t file_type(const char *path)
 
 static void walk(const char *folder, GPtrArray *paths)
 {
-	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+	g_autoptr(GDir) listing = g_dir_open(folder, 0, nullptr);
 
 	for (const char *name; listing && (name = g_dir_read_name(listing));) {
-		g_autofree char *path = g_build_filename(folder, name, NULL);
+		g_autofree char *path = g_build_filename(folder, name, nullptr);
 		mode_t type = file_type(path);
 
 		if (type == S_IFREG)
@@ -100,7 +101,7 @@ GPtrArray *files_list(const char *folder)
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 	GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
-	const char *previous = NULL;
+	const char *previous = nullptr;
 
 	collect(folder, paths);
 	paths_sort(paths);
@@ -115,8 +116,8 @@ GPtrArray *files_list(const char *folder)
 static bool matches(GRegex **compiled, const char *pattern, const char *path)
 {
 	if (!*compiled)
-		*compiled = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
-	return g_regex_match(*compiled, path, 0, NULL);
+		*compiled = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, nullptr);
+	return g_regex_match(*compiled, path, 0, nullptr);
 }
 
 bool path_is_test(const char *path)
@@ -154,7 +155,7 @@ bool path_is_source(const char *path)
 static bool is_generated(const Project *project, const char *out_dir, const char *file)
 {
 	static GRegex *compiled;
-	g_autofree char *path = g_build_filename(project->root, file, NULL);
+	g_autofree char *path = g_build_filename(project->root, file, nullptr);
 
 	return matches(&compiled, "^(coverage|\\.yarn)/|(^|/)dist/.*js$|\\.min\\.js$", file) ||
 	       (out_dir && path_within(path, out_dir) && !path_is_typescript(file));
@@ -169,18 +170,18 @@ static const Listing *listing_of(const Project *project)
 	static GHashTable *known;
 
 	if (!known)
-		known = g_hash_table_new(NULL, NULL);
+		known = g_hash_table_new(nullptr, nullptr);
 	Listing *listing = g_hash_table_lookup(known, project);
 
 	if (listing)
 		return listing;
 	g_autoptr(GPtrArray) files = files_list(project->root);
-	g_autofree char *config_path = g_build_filename(project->root, "tsconfig.json", NULL);
-	const Tsconfig *config = tsconfig_open(config_path, NULL);
-	const char *out_dir = config ? json_str(config->options, "outDir") : NULL;
+	g_autofree char *config_path = g_build_filename(project->root, "tsconfig.json", nullptr);
+	const Tsconfig *config = tsconfig_open(config_path, nullptr);
+	const char *out_dir = config ? json_str(config->options, "outDir") : nullptr;
 
 	if (out_dir && path_within(project->root, out_dir))
-		out_dir = NULL;
+		out_dir = nullptr;
 	listing = g_new(Listing, 1);
 	*listing = (Listing){ g_ptr_array_new(), g_ptr_array_new() };
 	array_each (char, file, files)

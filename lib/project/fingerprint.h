@@ -13,7 +13,7 @@ cJSON *fingerprint_take(const Project *project);
 GPtrArray *fingerprint_changes(const cJSON *before, const cJSON *after);
 
 /*
- * One file's stamp, which the caller frees; NULL if it is gone. Unless `changed` is NULL, it is set
- * to the time of the last change, as g_get_real_time() counts.
+ * One file's stamp, which the caller frees; nullptr if it is gone. Unless `changed` is nullptr, it
+ * is set to the time of the last change, as g_get_real_time() counts.
  */
 char *file_stamp(const char *path, gint64 *changed);

@@ -18,7 +18,7 @@ static size_t comment_length(const char *at)
 {
 	if (g_str_has_prefix(at, "//"))
 		return strcspn(at, "\r\n");
-	const char *end = g_str_has_prefix(at, "/*") ? strstr(at + 2, "*/") : NULL;
+	const char *end = g_str_has_prefix(at, "/*") ? strstr(at + 2, "*/") : nullptr;
 
 	return end ? (size_t)(end + 2 - at) : 0;
 }
@@ -26,7 +26,7 @@ static size_t comment_length(const char *at)
 /* Turn what strict JSON forbids into spaces, so that offsets in messages still hold. */
 static void blank_extras(char *at)
 {
-	char *comma = NULL;
+	char *comma = nullptr;
 
 	if (g_str_has_prefix(at, "\xEF\xBB\xBF"))
 		at[0] = at[1] = at[2] = ' ';
@@ -37,18 +37,18 @@ static void blank_extras(char *at)
 		if (comma && (*at == '}' || *at == ']'))
 			*comma = ' ';
 		if (!g_ascii_isspace(*at))
-			comma = *at == ',' ? at : NULL;
+			comma = *at == ',' ? at : nullptr;
 		at = *at == '"' ? skip_string(at) : at + 1;
 	}
 }
 
 static cJSON *parse_config(const char *path, GError **error)
 {
-	g_autoptr(GError) cause = NULL;
+	g_autoptr(GError) cause = nullptr;
 	g_autofree char *bytes = file_read(path, error);
 
 	if (!bytes)
-		return NULL;
+		return nullptr;
 	g_autofree char *text = g_utf8_make_valid(bytes, -1);
 
 	blank_extras(text);
@@ -60,7 +60,7 @@ static cJSON *parse_config(const char *path, GError **error)
 		return g_steal_pointer(&config);
 	fail(error, REASON_NO_TOOLCHAIN, "cannot read '%s' (%s); mend that file", path,
 	     cause ? cause->message : "not a JSON object");
-	return NULL;
+	return nullptr;
 }
 
 const cJSON *config_read(const char *path, GError **error)
@@ -78,9 +78,9 @@ const cJSON *config_read(const char *path, GError **error)
 
 const cJSON *package_manifest(const char *folder)
 {
-	g_autofree char *path = g_build_filename(folder, "package.json", NULL);
+	g_autofree char *path = g_build_filename(folder, "package.json", nullptr);
 
-	return config_read(path, NULL);
+	return config_read(path, nullptr);
 }
 
 char *package_enclosing(const char *folder)
@@ -90,7 +90,7 @@ char *package_enclosing(const char *folder)
 	for (char **at = above; *at; at++)
 		if (package_manifest(*at))
 			return g_strdup(*at);
-	return NULL;
+	return nullptr;
 }
 
 bool package_depends_on(const char *folder, const char *name)
@@ -110,12 +110,12 @@ char *package_find(const char *folder, const char *name)
 	g_auto(GStrv) above = folder_and_above(folder);
 
 	for (char **at = above; *at; at++) {
-		g_autofree char *package = g_build_filename(*at, "node_modules", name, NULL);
+		g_autofree char *package = g_build_filename(*at, "node_modules", name, nullptr);
 
 		if (folder_has(package, STRINGS("package.json")))
 			return path_real(package);
 	}
-	return NULL;
+	return nullptr;
 }
 
 char *package_split(const char *specifier, char **subpath)
@@ -124,22 +124,23 @@ char *package_split(const char *specifier, char **subpath)
 
 	if (*specifier == '@' && specifier[length])
 		length += 1 + strcspn(specifier + length + 1, "/");
-	*subpath = g_strconcat(".", specifier + length, NULL);
+	*subpath = g_strconcat(".", specifier + length, nullptr);
 	return g_strndup(specifier, length);
 }
 
-/* What the star of pattern stands for in key: "" if they are equal, NULL if they do not match. */
+/* What the star of pattern stands for in key: "" if they are equal, nullptr if they do not match.
+ */
 static char *match_star(const char *pattern, const char *key)
 {
 	const char *star = strchr(pattern, '*');
 
 	if (!star)
-		return text_is(pattern, key) ? g_strdup("") : NULL;
+		return text_is(pattern, key) ? g_strdup("") : nullptr;
 	size_t before = (size_t)(star - pattern), fixed = strlen(pattern) - 1;
 
 	if (strlen(key) < fixed || strncmp(key, pattern, before) != 0 ||
 	    !g_str_has_suffix(key, star + 1))
-		return NULL;
+		return nullptr;
 	return g_strndup(key + before, strlen(key) - fixed);
 }
 
@@ -157,12 +158,12 @@ static void add_leaves(const cJSON *value, const char *star, GPtrArray *targets)
 
 void package_map_targets(const cJSON *map, const char *key, GPtrArray *targets)
 {
-	g_autofree char *best_star = NULL;
-	const cJSON *best = NULL;
+	g_autofree char *best_star = nullptr;
+	const cJSON *best = nullptr;
 	size_t best_rank = 0;
 
 	json_each (entry, map) {
-		g_autofree char *star = entry->string ? match_star(entry->string, key) : NULL;
+		g_autofree char *star = entry->string ? match_star(entry->string, key) : nullptr;
 
 		if (!star)
 			continue;
@@ -185,7 +186,7 @@ void package_map_targets(const cJSON *map, const char *key, GPtrArray *targets)
 bool folder_has(const char *folder, const char *const *names)
 {
 	for (; *names; names++) {
-		g_autofree char *path = g_build_filename(folder, *names, NULL);
+		g_autofree char *path = g_build_filename(folder, *names, nullptr);
 
 		if (g_file_test(path, G_FILE_TEST_EXISTS))
 			return true;
@@ -201,13 +202,13 @@ GStrv folder_and_above(const char *folder)
 	for (; strlen(at) > 1; at = g_path_get_dirname(at))
 		g_ptr_array_add(folders, at);
 	g_ptr_array_add(folders, at);
-	g_ptr_array_add(folders, NULL);
+	g_ptr_array_add(folders, nullptr);
 	return (GStrv)g_ptr_array_free(folders, FALSE);
 }
 
 char *path_real(const char *path)
 {
-	return realpath(path, NULL);
+	return realpath(path, nullptr);
 }
 
 bool path_has_part(const char *path, const char *name)

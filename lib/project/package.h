@@ -9,16 +9,16 @@
  */
 const cJSON *config_read(const char *path, GError **error);
 
-/* The package.json in folder; NULL if there is none that can be read. */
+/* The package.json in folder; nullptr if there is none that can be read. */
 const cJSON *package_manifest(const char *folder);
 
-/* The nearest folder at or above this one that has a package.json, or NULL. */
+/* The nearest folder at or above this one that has a package.json, or nullptr. */
 char *package_enclosing(const char *folder);
 
 /* True if the package.json in folder lists name among its dependencies of any kind. */
 bool package_depends_on(const char *folder, const char *name);
 
-/* The real folder of the package that Node finds under this name from folder, or NULL. */
+/* The real folder of the package that Node finds under this name from folder, or nullptr. */
 char *package_find(const char *folder, const char *name);
 
 /* Split "@scope/name/a/b" into the package's name, which is returned, and "./a/b" (or "."). */
@@ -36,7 +36,7 @@ bool folder_has(const char *folder, const char *const *names);
 /* The folder itself, then each one above it. */
 GStrv folder_and_above(const char *folder);
 
-/* The path with every link followed; NULL if it does not exist. */
+/* The path with every link followed; nullptr if it does not exist. */
 char *path_real(const char *path);
 
 /* True if some part of path is exactly this name. */

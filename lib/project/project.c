@@ -11,9 +11,9 @@
 
 const char *runner_name(Runner runner)
 {
-	static const char *const names[] = {
-		[RUNNER_VITEST] = "vitest", [RUNNER_JEST] = "jest", [RUNNER_NODE] = "node"
-	};
+	static const char *const names[] = { [RUNNER_VITEST] = "vitest",
+					     [RUNNER_JEST] = "jest",
+					     [RUNNER_NODE] = "node" };
 
 	return names[runner];
 }
@@ -22,7 +22,7 @@ static bool has_config(const char *folder, const char *stem)
 {
 	for (const char *const *ending = STRINGS("ts", "js", "mts", "mjs", "cts", "cjs", "json");
 	     *ending; ending++) {
-		g_autofree char *name = g_strconcat(stem, ".", *ending, NULL);
+		g_autofree char *name = g_strconcat(stem, ".", *ending, nullptr);
 
 		if (folder_has(folder, STRINGS(name)))
 			return true;
@@ -72,10 +72,10 @@ char *project_find_root(const char *path, GError **error)
 	if (!real) {
 		fail(error, REASON_BAD_TASK, "cannot open '%s': %s; check the path", path,
 		     g_strerror(errno));
-		return NULL;
+		return nullptr;
 	}
 	g_auto(GStrv) above = folder_and_above(real);
-	const char *nearest = NULL;
+	const char *nearest = nullptr;
 
 	for (char **at = above; *at && !(nearest && folder_is_too_wide(*at)); at++) {
 		if (!folder_has(*at, STRINGS("package.json")))
@@ -124,13 +124,13 @@ static bool fail_not_installed(const Project *project, GError **error)
 
 static char *installed_version(const char *folder)
 {
-	return folder ? g_strdup(json_str(package_manifest(folder), "version")) : NULL;
+	return folder ? g_strdup(json_str(package_manifest(folder), "version")) : nullptr;
 }
 
 static char **take_strings(GPtrArray *strings)
 {
-	g_ptr_array_add(strings, NULL);
-	return (char **)g_ptr_array_steal(strings, NULL);
+	g_ptr_array_add(strings, nullptr);
+	return (char **)g_ptr_array_steal(strings, nullptr);
 }
 
 static bool find_runner(Project *project, GError **error)
@@ -164,7 +164,7 @@ static int largest_heap(const char *text, int heap_mb)
 	const char *const option = "--max-old-space-size=";
 
 	for (const char *at = dashed; (at = strstr(at, option)); at++) {
-		gint64 asked = g_ascii_strtoll(at + strlen(option), NULL, 10);
+		gint64 asked = g_ascii_strtoll(at + strlen(option), nullptr, 10);
 
 		if (asked > heap_mb && asked <= MAX_HEAP_MB)
 			heap_mb = (int)asked;
@@ -193,7 +193,7 @@ static bool is_typescript(const Project *project)
 
 static bool discover(Project *project, GError **error)
 {
-	g_autofree char *manifest = g_build_filename(project->root, "package.json", NULL);
+	g_autofree char *manifest = g_build_filename(project->root, "package.json", nullptr);
 
 	if (!g_file_test(manifest, G_FILE_TEST_EXISTS))
 		return fail(error, REASON_NO_TOOLCHAIN,
@@ -225,7 +225,7 @@ const Project *project_open(const char *root, GError **error)
 	if (!real) {
 		fail(error, REASON_NO_TOOLCHAIN, "cannot open the project '%s': %s; check the path",
 		     root, g_strerror(errno));
-		return NULL;
+		return nullptr;
 	}
 	if (!known)
 		known = g_hash_table_new(g_str_hash, g_str_equal);
@@ -240,7 +240,7 @@ const Project *project_open(const char *root, GError **error)
 	if (!opened->error)
 		return &opened->project;
 	g_propagate_error(error, g_error_copy(opened->error));
-	return NULL;
+	return nullptr;
 }
 
 const Project *project_of_record(const cJSON *record, GError **error)
@@ -250,7 +250,7 @@ const Project *project_of_record(const cJSON *record, GError **error)
 	if (root)
 		return project_open(root, error);
 	fail(error, REASON_BAD_TASK, "the record has no project.root; make it with sc-plan");
-	return NULL;
+	return nullptr;
 }
 
 cJSON *project_to_json(const Project *project)
@@ -275,7 +275,7 @@ static bool is_own(const Project *project, const char *path)
 	return !path_has_part(inside, ".git") && !path_has_part(inside, "node_modules");
 }
 
-/* Where the part of path that exists really is; NULL at a link that leads nowhere. */
+/* Where the part of path that exists really is; nullptr at a link that leads nowhere. */
 static char *real_part(const char *path)
 {
 	g_auto(GStrv) above = folder_and_above(path);
@@ -286,7 +286,7 @@ static char *real_part(const char *path)
 		if (real || g_file_test(*at, G_FILE_TEST_IS_SYMLINK))
 			return real;
 	}
-	return NULL;
+	return nullptr;
 }
 
 /* After a link, ".." means one thing to the kernel and another to us. */
@@ -309,5 +309,5 @@ char *project_path(const Project *project, const char *relative, GError **error)
 	     "'%s' is not among the project's own files; give a path relative to '%s', outside "
 	     ".git and node_modules",
 	     relative, project->root);
-	return NULL;
+	return nullptr;
 }

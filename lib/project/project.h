@@ -9,7 +9,7 @@ typedef enum {
 	RUNNER_NODE, /* node --test */
 } Runner;
 
-/* Paths are absolute and canonical. Lists end with NULL and are never NULL themselves. */
+/* Paths are absolute and canonical. Lists end with nullptr and are never nullptr themselves. */
 typedef struct {
 	char *root;      /* the package whose runner runs the tests; a record's paths start here */
 	char *workspace; /* root, or the top of the monorepo that holds it */
@@ -17,7 +17,7 @@ typedef struct {
 
 	char *node; /* the real binary, behind any version manager's shim */
 	Runner runner;
-	char *runner_dir; /* its package's folder; NULL for RUNNER_NODE */
+	char *runner_dir; /* its package's folder; nullptr for RUNNER_NODE */
 	char *runner_version;
 	char **runner_args; /* the test script's own that matter, one word each: --config=FILE */
 	char **node_args;   /* what that script gives Node, such as --experimental-vm-modules */
@@ -26,11 +26,11 @@ typedef struct {
 	int heap_mb;        /* a --max-old-space-size in its scripts or NODE_OPTIONS, or 0 */
 	/*
 	 * A command of the test script whose effect is not reproduced, in backticks and fit to
-	 * show; or NULL. A test that fails may then have failed for want of it.
+	 * show; or nullptr. A test that fails may then have failed for want of it.
 	 */
 	char *unreproduced;
 
-	char *compiler_dir; /* the typescript package's folder, or NULL */
+	char *compiler_dir; /* the typescript package's folder, or nullptr */
 	char *compiler_version;
 } Project;
 
@@ -77,7 +77,7 @@ bool path_is_test(const char *path);
 
 /*
  * The source file that `specifier` means in the file `from`, both relative to root: by relative
- * path, `paths` alias, `imports` or the name of a workspace package. NULL for anything installed,
- * built in or missing. The caller frees it.
+ * path, `paths` alias, `imports` or the name of a workspace package. nullptr for anything
+ * installed, built in or missing. The caller frees it.
  */
 char *project_resolve(const Project *project, const char *from, const char *specifier);

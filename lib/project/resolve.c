@@ -7,12 +7,12 @@
 static char *source_at(const char *stem, const char *const *endings)
 {
 	for (; *endings; endings++) {
-		g_autofree char *path = g_strconcat(stem, *endings, NULL);
+		g_autofree char *path = g_strconcat(stem, *endings, nullptr);
 
 		if (path_is_source(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
 			return path_real(path);
 	}
-	return NULL;
+	return nullptr;
 }
 
 /* The TypeScript file that is imported by the name of its output. */
@@ -21,7 +21,7 @@ static char *source_of_output(const char *path)
 	const char *ending = strrchr(path, '.');
 
 	if (!text_in(ending, STRINGS(".js", ".jsx", ".mjs", ".cjs")))
-		return NULL;
+		return nullptr;
 	g_autofree char *stem = g_strndup(path, (gsize)(ending - path));
 
 	return source_at(stem, text_is(ending, ".mjs")   ? STRINGS(".mts")
@@ -34,9 +34,9 @@ static char *resolve_path(const char *folder, const char *relative)
 	const char *const *endings =
 		STRINGS("", ".ts", ".tsx", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs");
 	g_autofree char *path = g_canonicalize_filename(relative, folder);
-	g_autofree char *index = g_build_filename(path, "index", NULL);
+	g_autofree char *index = g_build_filename(path, "index", nullptr);
 	bool is_folder = g_str_has_suffix(relative, "/") || g_str_has_suffix(relative, ".");
-	char *found = is_folder ? NULL : source_of_output(path);
+	char *found = is_folder ? nullptr : source_of_output(path);
 
 	if (!found && !is_folder)
 		found = source_at(path, endings);
@@ -45,7 +45,7 @@ static char *resolve_path(const char *folder, const char *relative)
 
 static char *resolve_first(const char *folder, const GPtrArray *targets)
 {
-	char *found = NULL;
+	char *found = nullptr;
 
 	for (guint i = 0; !found && i < targets->len; i++)
 		found = resolve_path(folder, targets->pdata[i]);
@@ -55,10 +55,10 @@ static char *resolve_first(const char *folder, const GPtrArray *targets)
 /* "./dist/esm/a.js" may have been built from src/esm/a.ts or src/a.ts. */
 static char *resolve_unbuilt(const char *package, const char *target)
 {
-	g_autofree char *sources = g_build_filename(package, "src", NULL);
+	g_autofree char *sources = g_build_filename(package, "src", nullptr);
 	g_autofree char *stem = g_strdup(target + (g_str_has_prefix(target, "./") ? 2 : 0));
 	char *ending = strrchr(stem, '.');
-	char *found = NULL;
+	char *found = nullptr;
 
 	if (text_in(ending, STRINGS(".js", ".mjs", ".cjs")))
 		*ending = '\0';
@@ -117,10 +117,10 @@ static char *resolve_relative(const char *folder, const char *specifier)
 
 static char *resolve_alias(const Project *project, const char *from, const char *specifier)
 {
-	const Tsconfig *config = tsconfig_governing(project, from, NULL, NULL);
+	const Tsconfig *config = tsconfig_governing(project, from, nullptr, nullptr);
 
 	if (!config)
-		return NULL;
+		return nullptr;
 	g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func(g_free);
 	const char *base_url = json_str(config->options, "baseUrl");
 
@@ -133,7 +133,7 @@ static char *resolve_alias(const Project *project, const char *from, const char 
 		if (found)
 			return found;
 	}
-	return base_url ? resolve_path(base_url, specifier) : NULL;
+	return base_url ? resolve_path(base_url, specifier) : nullptr;
 }
 
 static bool is_built_in(const char *name)
@@ -150,8 +150,8 @@ static bool is_built_in(const char *name)
 /* The shortest source file that an import of `tail` would mean in some folder. */
 static char *find_by_tail(const Project *project, const char *tail)
 {
-	g_autofree char *marked = g_strconcat("/", tail, NULL);
-	char *best = NULL;
+	g_autofree char *marked = g_strconcat("/", tail, nullptr);
+	char *best = nullptr;
 
 	marked[strlen(marked) - (path_is_source(tail) ? strlen(strrchr(tail, '.')) : 0)] = '\0';
 	array_each (char, file, project_files(project)) {
@@ -177,12 +177,12 @@ static char *find_by_tail(const Project *project, const char *tail)
  */
 static char *guess_alias(const Project *project, const char *package, const char *specifier)
 {
-	g_autofree char *sources = g_build_filename(package, "src", NULL);
+	g_autofree char *sources = g_build_filename(package, "src", nullptr);
 	const char *whole = specifier + strspn(specifier, "@~#$/");
 	const char *slash = strchr(specifier, '/');
-	char *found = NULL;
+	char *found = nullptr;
 
-	for (const char *const *tail = STRINGS(whole, slash ? slash + 1 : NULL); !found && *tail;
+	for (const char *const *tail = STRINGS(whole, slash ? slash + 1 : nullptr); !found && *tail;
 	     tail++)
 		if (**tail && !(found = resolve_path(sources, *tail)) &&
 		    !(found = resolve_path(package, *tail)))
@@ -193,7 +193,7 @@ static char *guess_alias(const Project *project, const char *package, const char
 static char *resolve_name(const Project *project, const char *folder, const char *specifier)
 {
 	g_autofree char *own = package_enclosing(folder);
-	g_autofree char *subpath = NULL;
+	g_autofree char *subpath = nullptr;
 	g_autofree char *name = package_split(specifier, &subpath);
 
 	if (own && *specifier == '#' && json_get(package_manifest(own), "imports"))
@@ -204,27 +204,27 @@ static char *resolve_name(const Project *project, const char *folder, const char
 	g_autofree char *package = package_find(folder, name);
 
 	if (!package)
-		return own && !is_built_in(name) ? guess_alias(project, own, specifier) : NULL;
+		return own && !is_built_in(name) ? guess_alias(project, own, specifier) : nullptr;
 	return path_within(package, project->workspace) &&
 			       !path_has_part(package + strlen(project->workspace), "node_modules")
 		       ? resolve_in_package(package, subpath)
-		       : NULL;
+		       : nullptr;
 }
 
 char *project_resolve(const Project *project, const char *from, const char *specifier)
 {
 	g_autofree char *importer = g_canonicalize_filename(from, project->root);
 	g_autofree char *folder = g_path_get_dirname(importer);
-	g_autofree char *found = NULL;
+	g_autofree char *found = nullptr;
 
 	if (!*specifier || g_str_has_prefix(specifier, "node:"))
-		return NULL;
+		return nullptr;
 	if (*specifier == '.' || *specifier == '/')
 		found = resolve_relative(folder, specifier);
 	else if (!(found = resolve_alias(project, from, specifier)))
 		found = resolve_name(project, folder, specifier);
 	if (!found || !path_within(found, project->workspace) ||
 	    path_has_part(found + strlen(project->workspace), "node_modules"))
-		return NULL;
+		return nullptr;
 	return path_relative(found, project->root);
 }

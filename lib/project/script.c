@@ -50,7 +50,7 @@ static void load_dotenv(Reader *reader, const char *name, DotenvRules rules)
 	g_autofree char *real = path_real(path);
 	bool plain = real && path_within(real, reader->workspace) &&
 		     !g_regex_match_simple("\\.([cm]?js|json|vault)$", name, 0, 0);
-	g_autofree char *text = plain ? file_read(real, NULL) : NULL;
+	g_autofree char *text = plain ? file_read(real, nullptr) : nullptr;
 
 	if (text && !strstr(text, "encrypted:") && !strstr(text, "$("))
 		dotenv_apply(&reader->script->env, text, rules);
@@ -78,7 +78,7 @@ static void read_dotenv_tool(Reader *reader, const char *tool, Words words)
 	Words file_options = env_cmd || text_is(tool, "dotenvx")
 				     ? STRINGS("-f", "--file", "--env-file")
 				     : STRINGS("-e", "-f");
-	const char *value = NULL;
+	const char *value = nullptr;
 
 	for (words += text_is(*words, "run"); *words && **words == '-'; words++) {
 		if ((value = option_value(&words, file_options)))
@@ -86,7 +86,7 @@ static void read_dotenv_tool(Reader *reader, const char *tool, Words words)
 		else if ((value = option_value(&words, STRINGS("-v"))) && env_name_length(value))
 			assign(reader, value);
 		else if (text_is(*words, "-c"))
-			add_cascade(files, words[1] && *words[1] != '-' ? *++words : NULL);
+			add_cascade(files, words[1] && *words[1] != '-' ? *++words : nullptr);
 		else if (text_in(*words,
 				 STRINGS("-o", "--override", "--overload", "--no-override")))
 			rules.override = !text_is(*words, "--no-override");
@@ -110,7 +110,7 @@ static void load_preloaded_dotenv(Reader *reader, const GPtrArray *arguments)
 		g_autofree char *file = g_strdup(named ? named : ".env");
 
 		if (g_str_has_suffix(argument, "=dotenv/config"))
-			load_dotenv(reader, file, (DotenvRules){ 0 });
+			load_dotenv(reader, file, (DotenvRules){});
 	}
 }
 
@@ -148,7 +148,7 @@ static void read_node(Reader *reader, const char *tool, Words words)
 			arguments_keep_node(&words, kept);
 	}
 	array_each (char, file, files)
-		load_dotenv(reader, file, (DotenvRules){ 0 });
+		load_dotenv(reader, file, (DotenvRules){});
 	if (is_test)
 		found_runner(reader, RUNNER_NODE, words);
 	else if (*words && path_has_part(*words, "node_modules"))
@@ -179,9 +179,9 @@ static void read_in_subshell(Reader *reader, const char *line, Words extra)
 
 static void read_script(Reader *reader, const char *name, Words extra)
 {
-	g_autofree char *before = g_strconcat("pre", name, NULL);
+	g_autofree char *before = g_strconcat("pre", name, nullptr);
 
-	read_in_subshell(reader, script_text(reader, before), NULL);
+	read_in_subshell(reader, script_text(reader, before), nullptr);
 	read_in_subshell(reader, script_text(reader, name), extra);
 }
 
@@ -209,7 +209,7 @@ static void read_script_list(Reader *reader, Words words)
 	for (; *words; words++)
 		json_each (entry, reader->scripts)
 			if (entry->string && g_pattern_match_simple(*words, entry->string))
-				read_script(reader, entry->string, NULL);
+				read_script(reader, entry->string, nullptr);
 }
 
 /* "node_modules/jest/bin/jest.js" gives "jest". */
@@ -274,7 +274,7 @@ static void read_words(Reader *reader, Words words)
 		read_dotenv_tool(reader, name, words);
 	} else if (text_in(name, STRINGS("sh", "bash", "glob")) && text_is(*words, "-c") &&
 		   words[1]) {
-		read_in_subshell(reader, words[1], NULL);
+		read_in_subshell(reader, words[1], nullptr);
 	} else if (!is_harmless(name)) {
 		if (!text_in(name, STRINGS("c8", "nyc")))
 			cannot_reproduce(reader);
@@ -302,12 +302,12 @@ static size_t command_length(const char *line)
 static void read_command(Reader *reader, const char *command, Words extra)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	g_auto(GStrv) own = NULL;
+	g_auto(GStrv) own = nullptr;
 	g_auto(GStrv) before = g_strdupv(reader->script->env);
 	const char *outer = reader->command;
 
 	reader->command = command;
-	if (!g_shell_parse_argv(command, NULL, &own, NULL) || strstr(command, "$(") ||
+	if (!g_shell_parse_argv(command, nullptr, &own, nullptr) || strstr(command, "$(") ||
 	    strchr(command, '`'))
 		cannot_reproduce(reader);
 	if (own) {
@@ -334,7 +334,7 @@ static void read_line(Reader *reader, const char *line, Words extra)
 		g_autofree char *command = g_strndup(line, command_length(line));
 
 		line += strlen(command);
-		read_command(reader, g_strchomp(command), *line ? NULL : extra);
+		read_command(reader, g_strchomp(command), *line ? nullptr : extra);
 	}
 }
 
@@ -349,7 +349,7 @@ static TestScript *read_named(const char *root, const char *workspace, const cha
 	*script = (TestScript){ .runner_args = g_ptr_array_new_with_free_func(g_free),
 				.node_args = g_ptr_array_new_with_free_func(g_free),
 				.env = g_new0(char *, 1) };
-	read_script(&reader, name, NULL);
+	read_script(&reader, name, nullptr);
 	return script;
 }
 

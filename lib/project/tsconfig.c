@@ -10,8 +10,8 @@ char *tsconfig_absolute(const Tsconfig *config, const char *folder, const char *
 {
 	g_autofree char *own = g_path_get_dirname(config->path);
 	bool from_own = g_str_has_prefix(written, CONFIG_DIR);
-	g_autofree char *path =
-		from_own ? g_strconcat(".", written + strlen(CONFIG_DIR), NULL) : g_strdup(written);
+	g_autofree char *path = from_own ? g_strconcat(".", written + strlen(CONFIG_DIR), nullptr)
+					 : g_strdup(written);
 
 	return g_canonicalize_filename(g_strdelimit(path, "\\", '/'), from_own ? own : folder);
 }
@@ -31,7 +31,7 @@ static void take_list(const Tsconfig *config, const char *folder, const cJSON *l
 
 static void take_options(Tsconfig *config, const char *folder, const cJSON *options)
 {
-	json_each (option, cJSON_IsObject(options) ? options : NULL) {
+	json_each (option, cJSON_IsObject(options) ? options : nullptr) {
 		if (cJSON_IsString(option) &&
 		    text_in(option->string, STRINGS("baseUrl", "rootDir", "outDir"))) {
 			g_autofree char *path =
@@ -53,23 +53,23 @@ static char *config_file(const char *path)
 {
 	for (const char *const *ending = STRINGS("", ".json", "/tsconfig.json"); *ending;
 	     ending++) {
-		g_autofree char *file = g_strconcat(path, *ending, NULL);
+		g_autofree char *file = g_strconcat(path, *ending, nullptr);
 
 		if (g_file_test(file, G_FILE_TEST_IS_REGULAR))
 			return g_steal_pointer(&file);
 	}
-	return NULL;
+	return nullptr;
 }
 
 static char *find_in_package(const char *folder, const char *specifier)
 {
-	g_autofree char *subpath = NULL;
+	g_autofree char *subpath = nullptr;
 	g_autofree char *name = package_split(specifier, &subpath);
 	g_autofree char *package = package_find(folder, name);
 	g_autoptr(GPtrArray) targets = g_ptr_array_new_with_free_func(g_free);
 
 	if (!package)
-		return NULL;
+		return nullptr;
 	const char *named = json_str(package_manifest(package), "tsconfig");
 
 	package_map_targets(json_get(package_manifest(package), "exports"), subpath, targets);
@@ -81,7 +81,7 @@ static char *find_in_package(const char *folder, const char *specifier)
 		if (file && g_str_has_suffix(file, ".json"))
 			return g_steal_pointer(&file);
 	}
-	return NULL;
+	return nullptr;
 }
 
 static bool apply_file(Tsconfig *config, const char *path, GError **error);
@@ -94,7 +94,8 @@ static bool apply_base(Tsconfig *config, const char *folder, const char *name, G
 	g_autofree char *base =
 		*name == '.' || *name == '/' ? config_file(local) : find_in_package(folder, name);
 
-	return !base || g_ptr_array_find_with_equal_func(config->chain, base, g_str_equal, NULL) ||
+	return !base ||
+	       g_ptr_array_find_with_equal_func(config->chain, base, g_str_equal, nullptr) ||
 	       apply_file(config, base, error);
 }
 
@@ -124,10 +125,11 @@ static char **read_references(const Tsconfig *config)
 	g_autoptr(GStrvBuilder) found = g_strv_builder_new();
 	g_autofree char *folder = g_path_get_dirname(config->path);
 
-	json_each (reference, json_get(config_read(config->path, NULL), "references")) {
+	json_each (reference, json_get(config_read(config->path, nullptr), "references")) {
 		const char *written = json_str(reference, "path");
-		g_autofree char *path = written ? tsconfig_absolute(config, folder, written) : NULL;
-		g_autofree char *file = path ? config_file(path) : NULL;
+		g_autofree char *path =
+			written ? tsconfig_absolute(config, folder, written) : nullptr;
+		g_autofree char *file = path ? config_file(path) : nullptr;
 
 		if (file)
 			g_strv_builder_add(found, file);
@@ -163,7 +165,7 @@ const Tsconfig *tsconfig_open(const char *path, GError **error)
 			      .chain = g_ptr_array_new_with_free_func(g_free) };
 	if (!apply_file(config, path, error)) {
 		tsconfig_free(config);
-		return NULL;
+		return nullptr;
 	}
 	config->references = read_references(config);
 	g_hash_table_insert(known, config->path, config);
@@ -214,11 +216,11 @@ static bool add_with_references(GPtrArray *configs, const char *path, GError **e
 {
 	const Tsconfig *config = tsconfig_open(path, error);
 
-	if (!config || g_ptr_array_find(configs, config, NULL))
-		return config != NULL;
+	if (!config || g_ptr_array_find(configs, config, nullptr))
+		return config != nullptr;
 	g_ptr_array_add(configs, (void *)config);
 	for (char **reference = config->references; *reference; reference++)
-		add_with_references(configs, *reference, NULL);
+		add_with_references(configs, *reference, nullptr);
 	return true;
 }
 
@@ -231,7 +233,7 @@ static bool add_in_folder(GPtrArray *configs, const char *folder, bool for_test,
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-		g_autofree char *path = g_build_filename(folder, names[i], NULL);
+		g_autofree char *path = g_build_filename(folder, names[i], nullptr);
 		bool general = g_str_has_suffix(names[i], "config.json");
 
 		if ((general || for_test) && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
@@ -271,7 +273,7 @@ const Tsconfig *tsconfig_governing(const Project *project, const char *file, con
 {
 	g_autofree char *absolute = g_canonicalize_filename(file, project->root);
 	g_autofree char *package = package_enclosing(absolute);
-	const Tsconfig *nearest = NULL;
+	const Tsconfig *nearest = nullptr;
 
 	for (const char *const *name = STRINGS(file, other); *name; name++) {
 		g_autoptr(GPtrArray) configs = g_ptr_array_new();
@@ -282,7 +284,7 @@ const Tsconfig *tsconfig_governing(const Project *project, const char *file, con
 		    !path_within(path, package))
 			break;
 		if (!add_above(configs, project, path, error))
-			return NULL;
+			return nullptr;
 		array_each (const Tsconfig, config, configs) {
 			if (tsconfig_includes(config, path))
 				return config;

@@ -9,8 +9,8 @@ typedef struct {
 	char *path;
 	cJSON *options;   /* compilerOptions; baseUrl, rootDir and outDir are made absolute */
 	char *paths_base; /* the folder of the file that set `paths` */
-	char **files, **include, **exclude; /* each is NULL if no file sets it */
-	char **references;                  /* the config files that it refers to; never NULL */
+	char **files, **include, **exclude; /* each is nullptr if no file sets it */
+	char **references;                  /* the config files that it refers to; never nullptr */
 	GPtrArray *chain;                   /* its own path and that of each file that it extends */
 } Tsconfig;
 
@@ -24,10 +24,10 @@ char *tsconfig_absolute(const Tsconfig *config, const char *folder, const char *
 bool tsconfig_includes(const Tsconfig *config, const char *path);
 
 /*
- * The config that includes `file`, else the one that includes `other` (which may be NULL) in the
+ * The config that includes `file`, else the one that includes `other` (which may be nullptr) in the
  * same package, else the nearest. Both are relative to the project's root. References are followed,
- * and for a test, tsconfig.spec.json and its like come first. NULL with no error if the project has
- * none.
+ * and for a test, tsconfig.spec.json and its like come first. nullptr with no error if the project
+ * has none.
  */
 const Tsconfig *tsconfig_governing(const Project *project, const char *file, const char *other,
 				   GError **error);

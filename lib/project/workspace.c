@@ -13,7 +13,7 @@
 bool folder_is_too_wide(const char *folder)
 {
 	g_autofree char *home = path_real(g_get_home_dir());
-	g_autofree char *hidden = g_strconcat(home ? home : "", "/.", NULL);
+	g_autofree char *hidden = g_strconcat(home ? home : "", "/.", nullptr);
 
 	if (text_in(folder, STRINGS("/", "/tmp", "/var", "/run", "/etc", "/home", "/var/tmp")))
 		return true;
@@ -28,13 +28,13 @@ static bool declares_workspace(const char *folder)
 	       json_get(package_manifest(folder), "workspaces");
 }
 
-/* The files that root's tsconfig.json is made of, or NULL. */
+/* The files that root's tsconfig.json is made of, or nullptr. */
 static const GPtrArray *tsconfig_chain(const char *root)
 {
-	g_autofree char *path = g_build_filename(root, "tsconfig.json", NULL);
-	const Tsconfig *config = tsconfig_open(path, NULL);
+	g_autofree char *path = g_build_filename(root, "tsconfig.json", nullptr);
+	const Tsconfig *config = tsconfig_open(path, nullptr);
 
-	return config ? config->chain : NULL;
+	return config ? config->chain : nullptr;
 }
 
 /* True if root extends a tsconfig that lies in `folder` and not in the narrower `inner`. */
@@ -85,18 +85,17 @@ static bool is_shim(const char *program)
 char *workspace_node(const char *root, GError **error)
 {
 	g_autofree char *on_path = g_find_program_in_path("node");
-	g_autofree char *real = on_path ? path_real(on_path) : NULL;
+	g_autofree char *real = on_path ? path_real(on_path) : nullptr;
 
 	if (!real) {
-		fail(error, REASON_NO_TOOLCHAIN,
-		     "cannot find node on the PATH; install Node.js 18 or later");
-		return NULL;
+		fail(error, REASON_NO_TOOLCHAIN, "cannot find node on the PATH; install Node.js");
+		return nullptr;
 	}
 	if (!is_shim(real))
 		return g_steal_pointer(&real);
 	g_autoptr(GString) said = proc_output(root, STRINGS(on_path, "-p", "process.execPath"));
-	const char *last = said ? strrchr(g_strchomp(said->str), '\n') : NULL;
-	char *node = said ? path_real(last ? last + 1 : said->str) : NULL;
+	const char *last = said ? strrchr(g_strchomp(said->str), '\n') : nullptr;
+	char *node = said ? path_real(last ? last + 1 : said->str) : nullptr;
 
 	if (!node)
 		fail(error, REASON_NO_TOOLCHAIN,
@@ -132,7 +131,7 @@ static void need_modules_of(Needs *needs, const char *package);
 static void need_link_target(Needs *needs, const char *link)
 {
 	g_autofree char *real = path_real(link);
-	char *installed = real ? strstr(real, "/node_modules/") : NULL;
+	char *installed = real ? strstr(real, "/node_modules/") : nullptr;
 
 	if (installed) {
 		installed[strlen("/node_modules")] = '\0';
@@ -154,7 +153,7 @@ static void need_links_in(Needs *needs, const char *folder)
 
 		if (entry->d_name[0] == '.' || (entry->d_type == DT_DIR && !scope))
 			continue;
-		g_autofree char *path = g_build_filename(folder, entry->d_name, NULL);
+		g_autofree char *path = g_build_filename(folder, entry->d_name, nullptr);
 
 		need_link_target(needs, path);
 		if (scope && !strchr(strrchr(folder, '/'), '@'))
@@ -169,7 +168,7 @@ static void need_modules_of(Needs *needs, const char *package)
 	g_auto(GStrv) above = folder_and_above(package);
 
 	for (char **at = above; *at && g_hash_table_add(needs->visited, g_strdup(*at)); at++) {
-		g_autofree char *modules = g_build_filename(*at, "node_modules", NULL);
+		g_autofree char *modules = g_build_filename(*at, "node_modules", nullptr);
 		g_autofree char *real = path_real(modules);
 
 		if (!real || !(path_has_part(real, "node_modules") ||
@@ -184,7 +183,7 @@ static void need_modules_of(Needs *needs, const char *package)
 GStrv workspace_read_only(const Project *project)
 {
 	g_autoptr(GHashTable) visited =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	Needs needs = { project->workspace, g_ptr_array_new_with_free_func(g_free), visited };
 	g_autofree char *prefix = g_canonicalize_filename("../..", project->node);
 	const GPtrArray *chain = tsconfig_chain(project->root);
@@ -195,6 +194,6 @@ GStrv workspace_read_only(const Project *project)
 	need_modules_of(&needs, project->root);
 	for (guint i = 0; chain && i < chain->len; i++)
 		need(&needs, chain->pdata[i]);
-	g_ptr_array_add(needs.paths, NULL);
+	g_ptr_array_add(needs.paths, nullptr);
 	return (GStrv)g_ptr_array_free(needs.paths, FALSE);
 }

@@ -30,10 +30,10 @@ static bool check_envelope(const cJSON *record, GError **error)
 
 cJSON *record_parse(const Lines *lines, const Line *line, GError **error)
 {
-	g_autoptr(cJSON) record = NULL;
+	g_autoptr(cJSON) record = nullptr;
 
 	if (line->text && strspn(line->text, " \t\r") == line->length)
-		return NULL;
+		return nullptr;
 	if (line->text)
 		record = json_parse(line->text, line->length, error);
 	else
@@ -42,7 +42,7 @@ cJSON *record_parse(const Lines *lines, const Line *line, GError **error)
 	if (record && check_envelope(record, error))
 		return g_steal_pointer(&record);
 	g_prefix_error(error, "cannot parse input line %ld: ", lines->number);
-	return NULL;
+	return nullptr;
 }
 
 void record_write(const cJSON *record)
@@ -159,6 +159,6 @@ void record_keep_log(const cJSON *record, cJSON *evidence, const char *text)
 	g_autofree char *path = g_strdup_printf("%s/log/%.12s.%d.%s.log", run, hash,
 						json_int(record, "attempt", 0), g_get_prgname());
 
-	if (file_write(path, text, NULL))
+	if (file_write(path, text, nullptr))
 		json_set_str(evidence, "log", path);
 }

@@ -13,8 +13,8 @@ enum {
 cJSON *record_new(const char *kind, const char *id);
 
 /*
- * Parse the line that `lines` just gave. A blank one gives NULL and no error; a malformed one gives
- * NULL and an error that names its number.
+ * Parse the line that `lines` just gave. A blank one gives nullptr and no error; a malformed one
+ * gives nullptr and an error that names its number.
  */
 cJSON *record_parse(const Lines *lines, const Line *line, GError **error);
 
@@ -30,13 +30,13 @@ bool record_is_stopped(const cJSON *record);
 void record_stop(cJSON *record, Reason reason, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void record_stop_error(cJSON *record, const GError *error);
 
-/* The path and text of the candidate's test file, which is its first. NULL if it has none. */
+/* The path and text of the candidate's test file, which is its first. nullptr if it has none. */
 const char *record_test_path(const cJSON *record);
 const char *record_test_text(const cJSON *record);
 
 /*
  * Make the record's `candidate` one test at task.test_path, by the worker of that name, and return
- * it. Where text is NULL it has no files.
+ * it. Where text is nullptr it has no files.
  */
 cJSON *record_set_test(cJSON *record, const char *text, const char *worker);
 

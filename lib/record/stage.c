@@ -39,7 +39,7 @@ cJSON *stage_take_finished(bool wait)
 {
 	Line line;
 	bool came = lines_next(&input, wait ? -1 : 0, &line);
-	cJSON *record = came ? record_parse(&input, &line, NULL) : NULL;
+	cJSON *record = came ? record_parse(&input, &line, nullptr) : nullptr;
 
 	/* The stage before us has died, and its status is the one that tells why. */
 	if (!record && (came || input.ended))
@@ -59,7 +59,7 @@ static GPtrArray *read_batch(const Stage *stage, GPtrArray *held, bool *malforme
 		g_ptr_array_add(records, g_ptr_array_steal_index(held, 0));
 	while (records->len < most && bytes < MAX_BATCH_BYTES &&
 	       lines_next(&input, records->len ? silence_ms : -1, &line)) {
-		g_autoptr(GError) error = NULL;
+		g_autoptr(GError) error = nullptr;
 		cJSON *record = record_parse(&input, &line, &error);
 
 		if (record) {
@@ -95,7 +95,7 @@ static void serve(const Stage *stage, GPtrArray *records)
 		stage->each(live->pdata[0], stage->data);
 	array_each (cJSON, record, records)
 		stage_release(record);
-	current.records = NULL;
+	current.records = nullptr;
 }
 
 int stage_run(const Stage *stage)

@@ -25,7 +25,8 @@ typedef struct {
 	 */
 	void (*batch)(GPtrArray *records, void *data);
 
-	/* Where to cut a full batch: the rest opens the next. It may be NULL; 0 keeps it whole. */
+	/* Where to cut a full batch: the rest opens the next. It may be nullptr; 0 keeps it whole.
+	 */
 	guint (*cut)(const GPtrArray *records);
 
 	int silence_ms; /* that ends a batch; 0: a few */
@@ -49,7 +50,7 @@ void stage_release(const cJSON *record);
 void stage_preview(cJSON *record);
 
 /*
- * Inside `each`, for a preview: the line that follows it, which is the same record finished. NULL
- * if that has not come yet and `wait` is false. Exits if it never will. The caller owns it.
+ * Inside `each`, for a preview: the line that follows it, which is the same record finished.
+ * nullptr if that has not come yet and `wait` is false. Exits if it never will. The caller owns it.
  */
 cJSON *stage_take_finished(bool wait);

@@ -32,11 +32,11 @@ static void show_task(const cJSON *record, Totals *totals)
 int report_dry_run(const ReportOptions *options)
 {
 	g_auto(Lines) input = lines_open(STDIN_FILENO);
-	Totals totals = { 0 };
+	Totals totals = {};
 	Line line;
 
 	while (lines_next(&input, -1, &line)) {
-		g_autoptr(GError) error = NULL;
+		g_autoptr(GError) error = nullptr;
 		g_autoptr(cJSON) record = record_parse(&input, &line, &error);
 
 		if (error) {

@@ -32,7 +32,8 @@ Catch catch_of_file(const Deliverable *file)
 	g_autoptr(cJSON) proof = entry_load(file->proof);
 	Catch sum = catch_of_record(proof);
 	/* A function may have had a task for each of several shapes. */
-	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) seen =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 
 	array_each (Entry, part, file->parts) {
 		g_autoptr(cJSON) record = entry_load(part);
@@ -42,7 +43,7 @@ Catch catch_of_file(const Deliverable *file)
 			sum.fresh += g_hash_table_add(
 				seen, g_strdup_printf("%d %s", id->valueint,
 						      json_str(record, "task.function")));
-		sum.compared |= json_get(record, "existing.caught") != NULL;
+		sum.compared |= json_get(record, "existing.caught") != nullptr;
 	}
 	return sum;
 }
@@ -51,7 +52,7 @@ cJSON *last_record(const Ledger *ledger, const Entry *task)
 {
 	const Entry *last = ledger_last(ledger, task);
 
-	return last ? entry_load(last) : NULL;
+	return last ? entry_load(last) : nullptr;
 }
 
 static void show_missed(const cJSON *record, int most)
@@ -92,7 +93,7 @@ static void show_idle_tests(const cJSON *record, int most)
 /* " -> a, b" for a given test: the targets that it was seen to call, or else the one planned. */
 static char *given_targets(const cJSON *record)
 {
-	GString *names = g_string_new(NULL);
+	GString *names = g_string_new(nullptr);
 
 	if (!json_true(record, "task.given"))
 		return g_string_free(names, FALSE);
@@ -222,7 +223,7 @@ static int count_partly_tested(const Ledger *ledger)
 	array_each (Entry, task, ledger->tasks) {
 		const Entry *last = ledger_last(ledger, task);
 		g_autoptr(cJSON) record =
-			last && last->reason == REASON_WORKER_DECLINED ? entry_load(last) : NULL;
+			last && last->reason == REASON_WORKER_DECLINED ? entry_load(last) : nullptr;
 
 		count += json_count(record, "existing.caught") > 0;
 	}
@@ -233,29 +234,29 @@ void show_function_tally(const cJSON *tally, const Ledger *ledger)
 {
 	int partly_tested = ledger ? count_partly_tested(ledger) : 0;
 
-	show_count(json_int(tally, "survived", 0), "got tests", NULL);
-	show_count(json_int(tally, "reasons.already_tested", 0), "already tested", NULL);
+	show_count(json_int(tally, "survived", 0), "got tests", nullptr);
+	show_count(json_int(tally, "reasons.already_tested", 0), "already tested", nullptr);
 	show_count(json_int(tally, "reasons.no_mutants", 0), "has nothing to mutate",
 		   "have nothing to mutate");
 	show_count(partly_tested, "partly tested, and got nothing new (sidecrew report --skipped)",
-		   NULL);
+		   nullptr);
 	show_count(json_int(tally, "reasons.worker_declined", 0) - partly_tested,
 		   "needs a model worker (sidecrew report --skipped)",
 		   "need a model worker (sidecrew report --skipped)");
 	show_count(json_int(tally, "reasons.unreadable", 0),
-		   "could not be read (sidecrew report --skipped)", NULL);
+		   "could not be read (sidecrew report --skipped)", nullptr);
 	show_count(json_int(tally, "rejected", 0), "got no test past the gate (sidecrew escalate)",
-		   NULL);
+		   nullptr);
 	show_count(json_int(tally, "unmeasured", 0) - (ledger ? show_causes(ledger) : 0),
 		   ledger ? "not measured for other causes (sidecrew escalate)"
 			  : "not measured (sidecrew escalate)",
-		   NULL);
-	show_count(json_int(tally, "pending", 0), "still to do", NULL);
+		   nullptr);
+	show_count(json_int(tally, "pending", 0), "still to do", nullptr);
 }
 
 void show_test_tally(const cJSON *tally)
 {
-	g_autoptr(GString) counts = g_string_new(NULL);
+	g_autoptr(GString) counts = g_string_new(nullptr);
 	int tests = json_int(tally, "tasks", 0);
 
 	for (const char *const *key =

@@ -12,7 +12,7 @@ typedef struct {
 /* Of the mutants of the functions that have tests in the file. */
 Catch catch_of_file(const Deliverable *file);
 
-/* The last result of a task, or NULL. The caller owns it. */
+/* The last result of a task, or nullptr. The caller owns it. */
 cJSON *last_record(const Ledger *ledger, const Entry *task);
 
 /* "OUTCOME  what  (reason)", the message, and for a survivor at most `most` missed mutants. */
@@ -26,7 +26,8 @@ void show_possible_bugs(const Ledger *ledger);
 /* The files that changed while the run went. */
 void show_changes(const char *run);
 
-/* One line per way that tasks ended, for a run of `test`. `ledger` may be NULL: it adds causes. */
+/* One line per way that tasks ended, for a run of `test`. `ledger` may be nullptr: it adds causes.
+ */
 void show_function_tally(const cJSON *tally, const Ledger *ledger);
 
 /* "3 tests: 2 survived, 1 rejected", for a run of `verify`. */

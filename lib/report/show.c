@@ -50,11 +50,11 @@ void show_gap(void)
 char *shown_path(const char *root, const char *file)
 {
 	static char *here;
-	g_autofree char *joined = g_build_filename("/", root, file, NULL);
-	g_autofree char *path = g_canonicalize_filename(joined, NULL);
+	g_autofree char *joined = g_build_filename("/", root, file, nullptr);
+	g_autofree char *path = g_canonicalize_filename(joined, nullptr);
 
 	if (!here)
-		here = realpath(".", NULL);
+		here = realpath(".", nullptr);
 	return path_relative(path, here ? here : "/");
 }
 

@@ -6,7 +6,7 @@
 /* One line on stdout, with every control character, newlines too, made visible. */
 void show(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* Text of any number of lines, each after `indent`. NULL prints nothing. */
+/* Text of any number of lines, each after `indent`. nullptr prints nothing. */
 void show_block(const char *indent, const char *text);
 
 /* An empty line, unless nothing has been shown since the last. */

@@ -10,7 +10,7 @@ enum {
 	MOST_MISSED = 5
 };
 
-/* The result that stopped the run, or NULL. The caller owns it. */
+/* The result that stopped the run, or nullptr. The caller owns it. */
 static cJSON *find_fault(const Ledger *ledger)
 {
 	array_each (Entry, task, ledger->tasks) {
@@ -19,7 +19,7 @@ static cJSON *find_fault(const Ledger *ledger)
 		if (last && reason_stops_run(last->reason))
 			return entry_load(last);
 	}
-	return NULL;
+	return nullptr;
 }
 
 /* A fault that stopped the run is the verdict of every task that it kept from running. */
@@ -57,7 +57,7 @@ static void append_tool(GString *line, const char *name, const char *version)
 static void show_tools(const Ledger *ledger)
 {
 	g_autoptr(cJSON) first = entry_load(ledger->tasks->pdata[0]);
-	g_autoptr(GString) line = g_string_new(NULL);
+	g_autoptr(GString) line = g_string_new(nullptr);
 
 	append_tool(line, field(first, "project.runner"), field(first, "project.runner_version"));
 	if (json_str(first, "project.compiler_version"))

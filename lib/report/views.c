@@ -116,7 +116,7 @@ int report_escalated(const Ledger *ledger, const ReportOptions *options)
 
 static cJSON *tally_of(const char *run)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	cJSON *kept = run_read(run, "tally.json");
 
 	if (kept)
@@ -138,7 +138,7 @@ static void show_status(const cJSON *status)
 		show_test_tally(status);
 	} else {
 		show("%d function%s", tasks, plural(tasks));
-		show_function_tally(status, NULL);
+		show_function_tally(status, nullptr);
 	}
 	if (text_is(state, "running"))
 		show("Stop it: sidecrew cancel");

@@ -85,7 +85,7 @@ uint32_t node_end(TSNode node)
 char *node_text(const Source *source, TSNode node)
 {
 	if (!node_exists(node))
-		return NULL;
+		return nullptr;
 	uint32_t start = ts_node_start_byte(node);
 
 	return g_strndup(source->text + start, node_end(node) - start);

@@ -1,16 +1,16 @@
 /*
- * Reading a syntax tree. Every function accepts a null node, and then answers false, NULL or a null
- * node, so that calls can be chained. A "child" is a named child that is not a comment.
+ * Reading a syntax tree. Every function accepts a null node, and then answers false, nullptr or a
+ * null node, so that calls can be chained. A "child" is a named child that is not a comment.
  */
 #pragma once
 
 #include "syntax/source.h"
 
-#define NO_NODE ((TSNode){ 0 })
+#define NO_NODE ((TSNode){})
 
 static inline bool node_exists(TSNode node)
 {
-	return node.id != NULL;
+	return node.id != nullptr;
 }
 
 /* The grammar's name for it, such as "call_expression"; "" for a null node. */
@@ -18,7 +18,7 @@ const char *node_kind(TSNode node);
 
 bool node_is(TSNode node, const char *kind);
 
-/* True if its kind is one of a NULL-terminated list: see STRINGS(). */
+/* True if its kind is one of a nullptr-terminated list: see STRINGS(). */
 bool node_in(TSNode node, const char *const *kinds);
 
 TSNode node_field(TSNode node, const char *field);
@@ -75,14 +75,14 @@ typedef void NodeLeave(TSNode node, void *data);
 
 /*
  * Visit root and every named node below it, comments included, in the order of the text. `leave`,
- * which may be NULL, is called after the children of each node for which `enter` said true. It does
- * not recurse, so any depth is safe.
+ * which may be nullptr, is called after the children of each node for which `enter` said true. It
+ * does not recurse, so any depth is safe.
  */
 void node_walk(TSNode root, NodeEnter *enter, NodeLeave *leave, void *data);
 
 /*
- * The value of a string literal, or of a template without substitutions, with escapes decoded; NULL
- * for anything else. A NUL or half a surrogate pair becomes U+FFFD. The caller frees it.
+ * The value of a string literal, or of a template without substitutions, with escapes decoded;
+ * nullptr for anything else. A NUL or half a surrogate pair becomes U+FFFD. The caller frees it.
  */
 char *node_string_value(const Source *source, TSNode node);
 

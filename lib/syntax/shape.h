@@ -3,7 +3,7 @@
 
 #include "syntax/source.h"
 
-/* "happy_path", "boundary", "error", "async" and "stateful", then NULL. */
+/* "happy_path", "boundary", "error", "async" and "stateful", then nullptr. */
 extern const char *const SHAPES[];
 
 /* The most demanding of SHAPES that its syntax shows a need for. */

@@ -60,10 +60,10 @@ Source *source_parse(const char *path, const char *text)
 
 Source *source_read(const char *root, const char *path, GError **error)
 {
-	g_autofree char *full_path = g_build_filename(root, path, NULL);
+	g_autofree char *full_path = g_build_filename(root, path, nullptr);
 	g_autofree char *text = file_read(full_path, error);
 
-	return text ? source_parse(path, text) : NULL;
+	return text ? source_parse(path, text) : nullptr;
 }
 
 void source_free(Source *source)
@@ -111,11 +111,12 @@ void function_free(Function *function)
 
 static void name_uniquely(GPtrArray *functions)
 {
-	g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) counts =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 
 	array_each (Function, function, functions) {
 		char *name = function->owner
-				     ? g_strconcat(function->owner, ".", function->member, NULL)
+				     ? g_strconcat(function->owner, ".", function->member, nullptr)
 				     : g_strdup(function->member);
 		unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1;
 
@@ -149,14 +150,14 @@ const Function *source_function(Source *source, const char *name)
 	const GPtrArray *functions = source_functions(source);
 
 	if (!name)
-		return NULL;
+		return nullptr;
 	array_each (Function, function, functions)
 		if (text_is(function->name, name))
 			return function;
 	array_each (Function, function, functions)
 		if (is_exported_as(function, name))
 			return function;
-	return NULL;
+	return nullptr;
 }
 
 static void import_free(void *data)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <tree_sitter/api.h>
 
@@ -36,11 +35,11 @@ typedef struct {
 	 * name, such as a setter after its getter, is "Cart.total~2".
 	 */
 	char *name;
-	char *owner;  /* the class, object or namespace that holds it ("Geo.Point"), or NULL */
+	char *owner;  /* the class, object or namespace that holds it ("Geo.Point"), or nullptr */
 	char *member; /* its own name, without the owner */
 	FunctionKind kind;
 	/* What it, or its outermost owner, is exported as: a name, "default", "module.exports", or
-	 * NULL. */
+	 * nullptr. */
 	char *export_name;
 	bool is_private; /* a private or protected member, or one that its namespace keeps */
 	bool is_static;  /* reached through its owner, without an instance */
@@ -92,7 +91,7 @@ Position source_position(const Source *source, uint32_t offset);
 /* Top-level functions and members, exported or not, in order. They belong to the source. */
 const GPtrArray *source_functions(Source *source);
 
-/* The function of that name, or else the one exported under it, or NULL. */
+/* The function of that name, or else the one exported under it, or nullptr. */
 const Function *source_function(Source *source, const char *name);
 
 /* They belong to the source. */

@@ -59,7 +59,7 @@ char *splice_apply(Splice *splice)
 		const Edit *edit = &g_array_index(splice->edits, Edit, i);
 
 		if (edit->start < done || edit->end < edit->start || edit->end > splice->length)
-			return NULL;
+			return nullptr;
 		g_string_append_len(result, splice->text + done, (gssize)(edit->start - done));
 		g_string_append(result, edit->text);
 		done = edit->end;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 typedef struct Splice Splice;
 
@@ -18,5 +17,5 @@ void splice_replace(Splice *splice, size_t start, size_t end, const char *text);
 /* Insertions at one offset appear in the order given, before a replacement that starts there. */
 void splice_insert(Splice *splice, size_t offset, const char *text);
 
-/* The edited text, which the caller frees; NULL if edits overlap or lie outside the text. */
+/* The edited text, which the caller frees; nullptr if edits overlap or lie outside the text. */
 char *splice_apply(Splice *splice);

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef struct {
-	char *file; /* relative to the project's root; NULL if it is about no file */
+	char *file; /* relative to the project's root; nullptr if it is about no file */
 	int line, column;
 	char *code; /* "TS2322" */
 	char *message;
@@ -27,7 +27,7 @@ typedef struct {
 
 	/*
 	 * For a changed copy of the project's file at the same path: the LineRanges in which errors
-	 * are expected. The copy is checked beside that file, which stays as it is. NULL for a
+	 * are expected. The copy is checked beside that file, which stays as it is. nullptr for a
 	 * test.
 	 */
 	GArray *changed;
@@ -35,7 +35,7 @@ typedef struct {
 	/* The answer. Either `failure` is set, or the compiler provably checked the files. */
 	GError *failure;
 	GPtrArray *errors; /* Diagnostic, in these files only */
-	char *config;      /* the project's configuration that was used, or NULL */
+	char *config;      /* the project's configuration that was used, or nullptr */
 	GPtrArray *read;   /* the absolute path of each file on disk that the call read */
 	GString *log;      /* what the compiler said of these files, and of no other check's */
 } Check;

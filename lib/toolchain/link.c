@@ -13,7 +13,7 @@
 /* Opened both ways, so that neither end waits for the other or sees it close between workers. */
 static int open_fifo(const char *dir, const char *name)
 {
-	g_autofree char *path = g_build_filename(dir, name, NULL);
+	g_autofree char *path = g_build_filename(dir, name, nullptr);
 
 	/* Jailed code may run as another user; the folder's parent keeps everyone else out. */
 	if (mkfifo(path, 0600) < 0 || chmod(path, 0666) < 0)
@@ -26,18 +26,18 @@ Link *link_open(GError **error)
 	char *dir = jail_scratch_dir(error);
 
 	if (!dir)
-		return NULL;
+		return nullptr;
 	Link *link = g_new(Link, 1);
 
 	*link = (Link){ .dir = dir,
 			.events = lines_open(open_fifo(dir, "events")),
 			.inbox_fd = open_fifo(dir, "inbox"),
-			.unsent = g_string_new(NULL) };
+			.unsent = g_string_new(nullptr) };
 	if (link->events.fd >= 0 && link->inbox_fd >= 0)
 		return link;
 	fail(error, REASON_SYSTEM_ERROR, "cannot make a FIFO in '%s': %s", dir, g_strerror(errno));
 	link_free(link);
-	return NULL;
+	return nullptr;
 }
 
 void link_free(Link *link)
@@ -76,11 +76,11 @@ cJSON *message_take(Lines *lines, const char *token)
 
 	while (lines_next(lines, 0, &line)) {
 		cJSON *message = line.text && g_str_has_prefix(line.text, token)
-					 ? json_parse(line.text + skip, line.length - skip, NULL)
-					 : NULL;
+					 ? json_parse(line.text + skip, line.length - skip, nullptr)
+					 : nullptr;
 
 		if (message)
 			return message;
 	}
-	return NULL;
+	return nullptr;
 }

@@ -19,5 +19,5 @@ void link_send(Link *link, const cJSON *message);
 /* Send more of `unsent`. */
 void link_flush(Link *link);
 
-/* The next waiting line that starts with token, parsed; NULL if there is none. Never blocks. */
+/* The next waiting line that starts with token, parsed; nullptr if there is none. Never blocks. */
 cJSON *message_take(Lines *lines, const char *token);

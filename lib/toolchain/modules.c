@@ -26,7 +26,7 @@ static Graph *graph_of(const Project *project)
 	static GHashTable *graphs;
 
 	if (!graphs)
-		graphs = g_hash_table_new(NULL, NULL);
+		graphs = g_hash_table_new(nullptr, nullptr);
 	Graph *graph = g_hash_table_lookup(graphs, project);
 
 	if (!graph) {
@@ -55,9 +55,9 @@ static void read_imports(Graph *graph, Module *module)
 		return;
 	module->imports = g_ptr_array_new();
 	module->loads = g_ptr_array_new();
-	g_autofree char *absolute = g_build_filename(graph->project->root, module->path, NULL);
-	g_autofree char *text = file_read(absolute, NULL);
-	g_autoptr(Source) source = text ? links_parse_imports(module->path, text) : NULL;
+	g_autofree char *absolute = g_build_filename(graph->project->root, module->path, nullptr);
+	g_autofree char *text = file_read(absolute, nullptr);
+	g_autoptr(Source) source = text ? links_parse_imports(module->path, text) : nullptr;
 
 	if (!source)
 		return;
@@ -113,7 +113,7 @@ static const GPtrArray *importers_of(Graph *graph, Module *module)
 static GPtrArray *walk(Graph *graph, const char *path, const GPtrArray *edges(Graph *, Module *))
 {
 	GPtrArray *found = g_ptr_array_new();
-	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) seen = g_hash_table_new(nullptr, nullptr);
 
 	g_ptr_array_add(found, module_at(graph, path));
 	g_hash_table_add(seen, found->pdata[0]);
@@ -164,8 +164,8 @@ bool modules_serves_tests(const char *path)
 			"(^|/)(tests?|specs?|e2e|__\\w*(mock|fixture|helper|test)\\w*__)/|"
 			"(^|[/.])(test|spec)[-_.]?(util|helper|support|setup)s?[/.]|"
 			"(^|/)((jest|vitest)[.-]setup|setup-?tests?)\\.",
-			G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-	return path_is_test(path) || g_regex_match(marks, path, 0, NULL);
+			G_REGEX_CASELESS | G_REGEX_RAW, 0, nullptr);
+	return path_is_test(path) || g_regex_match(marks, path, 0, nullptr);
 }
 
 static bool is_imported_by_source(const Project *project, const char *path)
@@ -194,7 +194,7 @@ bool modules_only_serves_tests(const Project *project, const char *path)
 static const GPtrArray *exports_of(Graph *graph, Module *module)
 {
 	if (!module->exports) {
-		g_autoptr(Source) source = source_read(graph->project->root, module->path, NULL);
+		g_autoptr(Source) source = source_read(graph->project->root, module->path, nullptr);
 
 		module->exports = source ? links_exports(source) : g_ptr_array_new();
 	}
@@ -213,7 +213,8 @@ static bool follow_export(ExportSearch *search, Module *module, const char *spec
 			  const char *name)
 {
 	g_autofree char *path =
-		specifier ? project_resolve(search->graph->project, module->path, specifier) : NULL;
+		specifier ? project_resolve(search->graph->project, module->path, specifier)
+			  : nullptr;
 
 	if (specifier && !path)
 		return false;
@@ -228,7 +229,7 @@ static bool follow_export(ExportSearch *search, Module *module, const char *spec
 
 static bool find_export(ExportSearch *search, Module *module, const char *name)
 {
-	if (!g_hash_table_add(search->asked, g_strconcat(module->path, "#", name, NULL)))
+	if (!g_hash_table_add(search->asked, g_strconcat(module->path, "#", name, nullptr)))
 		return false;
 	const GPtrArray *exports = exports_of(search->graph, module);
 
@@ -245,7 +246,8 @@ static bool find_export(ExportSearch *search, Module *module, const char *name)
 bool modules_find_export(const Project *project, const char *path, const char *name, char **file,
 			 char **local)
 {
-	g_autoptr(GHashTable) asked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) asked =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	ExportSearch search = { .graph = graph_of(project), .asked = asked };
 
 	if (!find_export(&search, module_at(search.graph, path), name))

@@ -27,13 +27,13 @@ struct Session {
 	GString *output;
 	GError *failure; /* of the last worker that died */
 
-	/* The runner; jail is NULL while there is none. */
+	/* The runner; jail is nullptr while there is none. */
 	Jail *jail;
 	Link *link;
 	Lines answers;
 	GHashTable *laid; /* every path that we have had it write */
 
-	/* The worker; token is NULL while there is none. */
+	/* The worker; token is nullptr while there is none. */
 	char *token;
 	bool ready;
 	cJSON *summary;
@@ -44,8 +44,8 @@ Session *session_new(const Project *project)
 	Session *session = g_new0(Session, 1);
 
 	session->project = project;
-	session->output = g_string_new(NULL);
-	session->laid = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	session->output = g_string_new(nullptr);
+	session->laid = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	return session;
 }
 
@@ -119,7 +119,7 @@ static GStrv host_arguments(const Project *project)
 	const char *runner_dir = project->runner_dir ? project->runner_dir : "";
 
 	g_strv_builder_addv(list, (const char **)project->node_args);
-	g_strv_builder_add_many(list, host, runner_name(project->runner), runner_dir, NULL);
+	g_strv_builder_add_many(list, host, runner_name(project->runner), runner_dir, nullptr);
 	g_strv_builder_addv(list, (const char **)project->runner_args);
 	return g_strv_builder_end(list);
 }
@@ -132,9 +132,9 @@ static bool start_runner(Session *session, GError **error)
 	if (!session->link)
 		return false;
 	g_auto(GStrv) argv = host_arguments(session->project);
-	g_autofree char *link = g_strconcat("SIDECREW_LINK=", session->link->dir, NULL);
+	g_autofree char *link = g_strconcat("SIDECREW_LINK=", session->link->dir, nullptr);
 	JailSpec spec = { .argv = (const char *const *)argv,
-			  .env = STRINGS(link, session->exact ? "SIDECREW_EXACT=1" : NULL),
+			  .env = STRINGS(link, session->exact ? "SIDECREW_EXACT=1" : nullptr),
 			  .shared_dir = session->link->dir,
 			  .channel = true };
 
@@ -149,7 +149,7 @@ static bool start_runner(Session *session, GError **error)
 
 void session_warm(Session *session)
 {
-	start_runner(session, NULL);
+	start_runner(session, nullptr);
 }
 
 static bool view_was_written(const Session *session)
@@ -335,11 +335,11 @@ static SessionEnd give_up(Session *session, SessionEnd end)
 
 SessionEnd session_receive(Session *session, int cpu_limit_ms, cJSON **message)
 {
-	*message = NULL;
+	*message = nullptr;
 	if (!session->token)
 		return SESSION_DIED;
 	if (!session->ready) {
-		g_autoptr(cJSON) greeting = NULL;
+		g_autoptr(cJSON) greeting = nullptr;
 		SessionEnd end = await_message(session, 0, &greeting);
 
 		if (end != SESSION_OK) {
@@ -399,11 +399,11 @@ cJSON *session_end_worker(Session *session)
 	SessionEnd end = SESSION_OK;
 
 	if (!session->token)
-		return NULL;
+		return nullptr;
 	json_set_bool(last, "end", true);
 	session_send(session, last);
 	while (end == SESSION_OK) {
-		g_autoptr(cJSON) unwanted = NULL;
+		g_autoptr(cJSON) unwanted = nullptr;
 
 		end = await_message(session, session->ready ? ENDING_CPU_LIMIT_MS : 0, &unwanted);
 	}

@@ -29,7 +29,7 @@ typedef struct {
 	long tick_limit;   /* ticks after which the mutant is a runaway; 0: no limit */
 	int timeout_ms;    /* for each test, in place of the project's */
 	int cpu_limit_ms;  /* processor time after which the round has hung; 0: two minutes */
-	const cJSON *only; /* the indexes of the tests to run; NULL: all */
+	const cJSON *only; /* the indexes of the tests to run; nullptr: all */
 	bool bail;         /* skip the rest once a test has failed */
 	bool reversed;
 	Results results; /* of the target numbered `results_of` */
@@ -95,7 +95,7 @@ SessionEnd session_receive(Session *session, int cpu_limit_ms, cJSON **message);
 
 /*
  * Let the worker finish. Returns the runner's own word on it, {ok, errors: [text]}, which comes
- * from its parent process; NULL if there was none. The caller owns it.
+ * from its parent process; nullptr if there was none. The caller owns it.
  */
 cJSON *session_end_worker(Session *session);
 

@@ -9,7 +9,7 @@ const cJSON *evidence_mutant(const cJSON *record, int id)
 	json_each (mutant, json_get(record, "mutation.mutants"))
 		if (json_number(mutant, "id", -1) == id)
 			return mutant;
-	return NULL;
+	return nullptr;
 }
 
 static const char *compile_flaw(const cJSON *record)
@@ -21,7 +21,7 @@ static const char *compile_flaw(const cJSON *record)
 		return "it does not show that the test compiled";
 	if (json_count(record, "compile.errors") > 0)
 		return "it says that the test compiled, and lists errors";
-	return NULL;
+	return nullptr;
 }
 
 static const char *run_flaw(const cJSON *record)
@@ -32,7 +32,7 @@ static const char *run_flaw(const cJSON *record)
 		return "it says that the test passed, but not that one ran and none failed";
 	if (!json_true(record, "run.repeat.ok"))
 		return "it does not show that the test passed again";
-	return NULL;
+	return nullptr;
 }
 
 static bool task_names(const cJSON *record, const cJSON *target)
@@ -61,7 +61,7 @@ static const char *targets_flaw(const cJSON *record)
 			return "a target's counts are not those of its mutants";
 		accounted += tally_valid(tally) + tally.invalid;
 	}
-	return accounted == cJSON_GetArraySize(mutants) ? NULL
+	return accounted == cJSON_GetArraySize(mutants) ? nullptr
 							: "it lists a mutant of no called target";
 }
 
@@ -72,7 +72,7 @@ static const char *mutation_flaw(const cJSON *record)
 	if (!cJSON_IsArray(mutants) || !cJSON_IsArray(json_get(record, "mutation.targets")))
 		return "it holds no mutants";
 	if (json_first(mutants) &&
-	    !tally_matches(tally_of(mutants, NULL), json_get(record, "mutation")))
+	    !tally_matches(tally_of(mutants, nullptr), json_get(record, "mutation")))
 		return "its counts are not those of its mutants";
 	json_each (mutant, mutants)
 		if (json_true(mutant, "counts") && (json_true(mutant, "whole_body") ||
@@ -87,7 +87,7 @@ static const char *mutation_flaw(const cJSON *record)
 
 const char *evidence_flaw(const cJSON *record)
 {
-	const char *flaw = NULL;
+	const char *flaw = nullptr;
 
 	if (!text_in(json_str(record, "kind"), STRINGS("test", "merge")))
 		return "its kind is neither test nor merge";

@@ -3,8 +3,9 @@
 
 #include "base/json.h"
 
-/* What is missing from the evidence or contradicts the rest, as a phrase; NULL if nothing does. */
+/* What is missing from the evidence or contradicts the rest, as a phrase; nullptr if nothing does.
+ */
 const char *evidence_flaw(const cJSON *record);
 
-/* The entry of mutation.mutants with this id, or NULL. */
+/* The entry of mutation.mutants with this id, or nullptr. */
 const cJSON *evidence_mutant(const cJSON *record, int id);

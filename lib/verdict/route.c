@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "verdict/score.h"
 
-#define REVIEW_BELOW_SCORE 0.6
+constexpr double REVIEW_BELOW_SCORE = 0.6;
 
 enum {
 	MAX_RETRIES = 1

@@ -30,7 +30,7 @@ bool mutant_is_in(const cJSON *mutant, const cJSON *target)
 
 Tally tally_of(const cJSON *mutants, const cJSON *target)
 {
-	Tally tally = { 0 };
+	Tally tally = {};
 
 	json_each (mutant, mutants) {
 		if (!mutant_is_in(mutant, target))

@@ -11,7 +11,7 @@ typedef struct {
 	int weak; /* countable and killed, but only by an assertion on a type or on existence */
 } Tally;
 
-/* True if the mutant is in `target`, which has a file and a function. NULL stands for any. */
+/* True if the mutant is in `target`, which has a file and a function. nullptr stands for any. */
 bool mutant_is_in(const cJSON *mutant, const cJSON *target);
 
 Tally tally_of(const cJSON *mutants, const cJSON *target);

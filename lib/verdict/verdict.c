@@ -199,7 +199,7 @@ static Reason judge_target(Judgement *judgement, const cJSON *target)
 /* A test survives if it does for one of its targets. */
 static Reason judge_test(Judgement *judgement)
 {
-	const cJSON *best = NULL;
+	const cJSON *best = nullptr;
 	int best_nearness = -1;
 
 	json_each (target, json_get(judgement->record, "mutation.targets")) {
@@ -223,8 +223,8 @@ static Reason judge_merge(Judgement *judgement)
 		if (reason)
 			return reason;
 	}
-	judgement->target = NULL;
-	return judge_confirmed(judgement, NULL);
+	judgement->target = nullptr;
+	return judge_confirmed(judgement, nullptr);
 }
 
 static Reason judge_stopped(Judgement *judgement)
@@ -260,8 +260,8 @@ static Reason judge(Judgement *judgement)
 
 void verdict_decide(cJSON *record)
 {
-	g_autoptr(GString) message = g_string_new(NULL);
-	Judgement judgement = { record, json_get(record, "mutation.mutants"), NULL, message };
+	g_autoptr(GString) message = g_string_new(nullptr);
+	Judgement judgement = { record, json_get(record, "mutation.mutants"), nullptr, message };
 	Reason reason = judge(&judgement);
 	cJSON *verdict = json_set(record, "verdict", cJSON_CreateObject());
 

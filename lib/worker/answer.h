@@ -3,12 +3,12 @@
 
 /*
  * The test file in an answer, without fences, prose or thinking aloud, and ending in a newline.
- * NULL if nothing in it declares a test. The caller frees it.
+ * nullptr if nothing in it declares a test. The caller frees it.
  */
 char *answer_code(const char *answer);
 
 /*
- * The code in an answer that was to hold bare calls. NULL if it holds expectations after all: they
- * were never run, so a call that they dispute would be recorded unseen.
+ * The code in an answer that was to hold bare calls. nullptr if it holds expectations after all:
+ * they were never run, so a call that they dispute would be recorded unseen.
  */
 char *answer_calls(const char *answer);

@@ -8,7 +8,7 @@
 
 struct Asker {
 	const Server *server;
-	Proc *proc; /* NULL until it is needed */
+	Proc *proc; /* nullptr until it is needed */
 	Lines replies;
 };
 
@@ -33,7 +33,7 @@ void asker_free(Asker *asker)
 	g_free(asker);
 }
 
-static void filter_through_channel(G_GNUC_UNUSED void *data)
+static void filter_through_channel([[maybe_unused]] void *data)
 {
 	dup2(PROC_CHANNEL_FD, STDIN_FILENO);
 	dup2(PROC_CHANNEL_FD, STDOUT_FILENO);
@@ -49,13 +49,13 @@ static bool start(Asker *asker, GError **error)
 				 error);
 	if (asker->proc)
 		asker->replies = lines_open(asker->proc->channel_fd);
-	return asker->proc != NULL;
+	return asker->proc != nullptr;
 }
 
 cJSON *asker_ask(Asker *asker, const cJSON *prompt, GError **error)
 {
 	if (!asker->proc && !start(asker, error))
-		return NULL;
+		return nullptr;
 	g_autoptr(cJSON) question = cJSON_CreateObject();
 
 	json_set(question, "prompt", cJSON_Duplicate(prompt, true));

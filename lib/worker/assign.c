@@ -54,7 +54,7 @@ static GPtrArray *add_targets(Subject *subject, const GPtrArray *records)
 	GPtrArray *added = g_ptr_array_new();
 
 	array_each (cJSON, record, records) {
-		g_autoptr(GError) error = NULL;
+		g_autoptr(GError) error = nullptr;
 
 		if (add_target(subject, record, &error))
 			g_ptr_array_add(added, record);
@@ -149,7 +149,7 @@ static bool find_wanted(const Assignment *assignment, const Validity *validity, 
 static void serve_module(Assignment assignment, const Validity *validity, const Worker *worker)
 {
 	g_autofree bool *wanted = g_new0(bool, assignment.subject->mutants->len + 1);
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	assignment.wanted = wanted;
 	if (!find_wanted(&assignment, validity, wanted, &error))
@@ -234,9 +234,9 @@ static GArray *draft_assignments(const Project *project, const GPtrArray *record
 		Assignment draft = { assign_session(project),
 				     subject,
 				     add_targets(subject, group),
-				     NULL,
+				     nullptr,
 				     seed,
-				     NULL,
+				     nullptr,
 				     false };
 		g_autofree bool *none = g_new0(bool, subject->mutants->len + 1);
 
@@ -265,7 +265,7 @@ static void serve_project(const Project *project, const GPtrArray *records, cons
 			session_warm(draft->session);
 		validity_ask(validity, draft->subject);
 	}
-	validity_check(validity, NULL);
+	validity_check(validity, nullptr);
 	for (guint i = 0; i < drafts->len; i++) {
 		Assignment assignment = g_array_index(drafts, Assignment, i);
 
@@ -278,7 +278,7 @@ void assign_tasks(GPtrArray *records, const Worker *worker)
 {
 	for (guint next = 0; next < records->len;) {
 		g_autoptr(GPtrArray) group = take_group(records, &next, in_same_project, G_MAXUINT);
-		g_autoptr(GError) error = NULL;
+		g_autoptr(GError) error = nullptr;
 		const Project *project = project_of_record(group->pdata[0], &error);
 
 		if (project)

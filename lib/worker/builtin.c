@@ -113,7 +113,7 @@ static void decline(const Job *job)
 {
 	const Target *target = job->target;
 	const char *lacked = target->generator.lacked, *obstacle = job->search.obstacle;
-	g_autoptr(GString) why = g_string_new(NULL);
+	g_autoptr(GString) why = g_string_new(nullptr);
 
 	if (job->fault)
 		g_string_printf(why, "its cases %s", job->fault);
@@ -171,7 +171,7 @@ void builtin_write_tests(const Assignment *assignment)
 {
 	g_autoptr(Module) module = module_open(assignment);
 	g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	bool has_work = false;
 
 	for (guint i = 0; i < assignment->records->len; i++)
@@ -179,7 +179,7 @@ void builtin_write_tests(const Assignment *assignment)
 			g_ptr_array_add(jobs, job_new(module, i));
 	array_each (Job, job, jobs)
 		has_work |= job->is_open;
-	g_autoptr(Explorer) explorer = has_work ? explorer_new(module, &error) : NULL;
+	g_autoptr(Explorer) explorer = has_work ? explorer_new(module, &error) : nullptr;
 
 	for (int pass = 0; explorer && pass < MAX_PASSES; pass++)
 		run_pass(jobs, explorer);

@@ -11,8 +11,9 @@ typedef struct {
 	GPtrArray *records; /* one per target, in the same order; some may be stopped already */
 	const bool *wanted; /* by mutant id: valid, and not caught by the project's own tests */
 	unsigned seed;
-	const char *proposed_calls; /* source: try the calls in it and no others; NULL to search */
-	bool has_sequel;            /* another module of the project comes next */
+	const char
+		*proposed_calls; /* source: try the calls in it and no others; nullptr to search */
+	bool has_sequel;         /* another module of the project comes next */
 } Assignment;
 
 /*
@@ -23,7 +24,7 @@ void builtin_write_tests(const Assignment *assignment);
 
 /*
  * The same for one function, whose record gains nothing but `possible_bugs`. Returns the test,
- * which the caller frees, or NULL. The assignment's own `records` are not used.
+ * which the caller frees, or nullptr. The assignment's own `records` are not used.
  */
 char *builtin_write_one(Assignment assignment, cJSON *record);
 

@@ -16,7 +16,7 @@ enum {
 static bool send_line(Proc *proc, const cJSON *question, gint64 deadline)
 {
 	g_autofree char *json = json_print(question);
-	g_autofree char *line = g_strconcat(json, "\n", NULL);
+	g_autofree char *line = g_strconcat(json, "\n", nullptr);
 	const char *end = line + strlen(line);
 
 	for (const char *at = line; at < end;) {
@@ -41,9 +41,9 @@ static cJSON *receive(Proc *proc, Lines *replies, gint64 deadline)
 	while (!lines_next(replies, DRAIN_EVERY_MS, &line)) {
 		proc_drain(proc);
 		if (replies->ended || g_get_monotonic_time() > deadline)
-			return NULL;
+			return nullptr;
 	}
-	return line.text ? json_parse(line.text, line.length, NULL) : NULL;
+	return line.text ? json_parse(line.text, line.length, nullptr) : nullptr;
 }
 
 cJSON *dialogue_ask(Proc *proc, Lines *replies, const cJSON *question, int timeout_s,
@@ -51,7 +51,7 @@ cJSON *dialogue_ask(Proc *proc, Lines *replies, const cJSON *question, int timeo
 {
 	gint64 deadline = g_get_monotonic_time() + (gint64)timeout_s * G_USEC_PER_SEC;
 	cJSON *reply =
-		send_line(proc, question, deadline) ? receive(proc, replies, deadline) : NULL;
+		send_line(proc, question, deadline) ? receive(proc, replies, deadline) : nullptr;
 
 	if (reply)
 		return reply;
@@ -63,5 +63,5 @@ cJSON *dialogue_ask(Proc *proc, Lines *replies, const cJSON *question, int timeo
 	else
 		fail(error, REASON_WORKER_FAILED, "%s",
 		     *output ? output : "it ended without a reply");
-	return NULL;
+	return nullptr;
 }

@@ -36,7 +36,7 @@ typedef cJSON *Try(const Assignment *assignment, cJSON *task_record);
 static const cJSON *try_once(const Assignment *assignment, cJSON *record, Try *try)
 {
 	g_autofree char *task = json_print(json_get(record, "task"));
-	g_autofree char *key = g_strconcat(assignment->subject->project->root, task, NULL);
+	g_autofree char *key = g_strconcat(assignment->subject->project->root, task, nullptr);
 
 	if (!tried)
 		tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
@@ -74,16 +74,16 @@ static bool check_given(const Assignment *assignment, const cJSON *exemplar, GEr
 
 static cJSON *try_builtin(const Assignment *assignment, cJSON *record)
 {
-	g_autoptr(Subject) subject = subject_of_record(record, NULL);
-	g_autofree bool *wanted = subject ? g_new0(bool, subject->mutants->len + 1) : NULL;
+	g_autoptr(Subject) subject = subject_of_record(record, nullptr);
+	g_autofree bool *wanted = subject ? g_new0(bool, subject->mutants->len + 1) : nullptr;
 
-	if (!subject || !mutants_find_invalid(subject, wanted, NULL))
+	if (!subject || !mutants_find_invalid(subject, wanted, nullptr))
 		return cJSON_CreateObject();
 	array_each (Mutant, mutant, subject->mutants)
 		wanted[mutant->id] = !wanted[mutant->id];
 	g_autofree char *text =
-		builtin_write_one((Assignment){ assignment->session, subject, NULL, wanted,
-						assignment->seed, NULL, false },
+		builtin_write_one((Assignment){ assignment->session, subject, nullptr, wanted,
+						assignment->seed, nullptr, false },
 				  record);
 
 	return text && strlen(text) <= MAX_EXEMPLAR_BYTES ? rehearse(record, text)

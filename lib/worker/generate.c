@@ -37,7 +37,7 @@ static void show_prompts(const Assignment *assignment, void *data)
 
 static void write_merge(cJSON *record)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	const Project *project = project_of_record(record, &error);
 
 	if (!project) {

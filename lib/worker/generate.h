@@ -4,7 +4,7 @@
 #include "worker/model.h"
 
 typedef struct {
-	Asker *model; /* NULL for the builtin worker */
+	Asker *model; /* nullptr for the builtin worker */
 	unsigned seed;
 	bool with_builtin; /* builtin tries before the model */
 	bool dry_run;

@@ -5,9 +5,9 @@
 
 /*
  * The code for the record's task, without its own copy of the target, and without the innermost
- * statement of a file or suite that holds each of `cut_lines` (ints; may be NULL). Its imports are
- * written anew: wrong paths are put right, what it uses of the framework and the target's module is
- * added, and what it never uses is left out.
+ * statement of a file or suite that holds each of `cut_lines` (ints; may be nullptr). Its imports
+ * are written anew: wrong paths are put right, what it uses of the framework and the target's
+ * module is added, and what it never uses is left out.
  */
 char *mend_code(const cJSON *record, const Subject *subject, const char *code,
 		const GArray *cut_lines);
@@ -15,5 +15,5 @@ char *mend_code(const cJSON *record, const Subject *subject, const char *code,
 /* True if the code declares a case, and not merely a suite. */
 bool code_has_cases(const char *code);
 
-/* The last call of the task's target that starts on or before that line of a test, or NULL. */
+/* The last call of the task's target that starts on or before that line of a test, or nullptr. */
 char *code_last_call(const cJSON *record, const Function *target, int line);

@@ -14,5 +14,5 @@ void merge_parts(cJSON *record);
 /* Put an edited text in the place of that candidate's, without the imports that it left unused. */
 void merge_revise(cJSON *record, const char *text);
 
-/* Two files for the record's own task, joined in the same way; NULL if one does not parse. */
+/* Two files for the record's own task, joined in the same way; nullptr if one does not parse. */
 char *merge_two(const cJSON *record, const char *first, const char *second);

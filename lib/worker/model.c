@@ -18,9 +18,9 @@ typedef struct {
 	cJSON *record;
 	Assignment alone; /* of this function; it wants what `best` has not caught */
 	bool *wanted;
-	cJSON *best;      /* the rehearsal of all that has survived so far, or NULL */
-	char *first_file; /* the model's, mended; NULL if there was none */
-	cJSON *worker;    /* who answered, at what cost; NULL until someone has */
+	cJSON *best;      /* the rehearsal of all that has survived so far, or nullptr */
+	char *first_file; /* the model's, mended; nullptr if there was none */
+	cJSON *worker;    /* who answered, at what cost; nullptr until someone has */
 	GString *answers;
 	GError *failure; /* why the last question brought no file */
 } Job;
@@ -43,7 +43,7 @@ static Job job_new(Asker *asker, const Assignment *assignment, guint index)
 {
 	Job job = { asker, assignment->records->pdata[index], *assignment,
 		    .wanted = g_new0(bool, assignment->subject->mutants->len + 1),
-		    .answers = g_string_new(NULL) };
+		    .answers = g_string_new(nullptr) };
 	int own_id = 0;
 
 	job.alone.subject = subject_of_record(job.record, &job.failure);
@@ -95,19 +95,19 @@ static void account_for(Job *job, const cJSON *answer)
 static cJSON *ask(Job *job, PromptKind kind, GError **error)
 {
 	g_autoptr(cJSON) prompt = prompt_new(kind, &job->alone, error);
-	cJSON *answer = prompt ? asker_ask(job->asker, prompt, error) : NULL;
+	cJSON *answer = prompt ? asker_ask(job->asker, prompt, error) : nullptr;
 
 	if (answer)
 		account_for(job, answer);
 	return answer;
 }
 
-/* The mended test file that the model gives; else NULL, and job->failure says why. */
+/* The mended test file that the model gives; else nullptr, and job->failure says why. */
 static char *ask_for_file(Job *job, PromptKind kind)
 {
 	g_clear_error(&job->failure);
 	g_autoptr(cJSON) answer = ask(job, kind, &job->failure);
-	g_autofree char *code = answer ? answer_code(json_str(answer, "text")) : NULL;
+	g_autofree char *code = answer ? answer_code(json_str(answer, "text")) : nullptr;
 
 	if (json_true(answer, "cut"))
 		fail(&job->failure, REASON_BAD_ANSWER,
@@ -117,7 +117,7 @@ static char *ask_for_file(Job *job, PromptKind kind)
 	else if (answer && !code)
 		fail(&job->failure, REASON_BAD_ANSWER,
 		     "the answer holds no test; give the whole file in one code block");
-	return job->failure ? NULL : mend_code(job->record, job->alone.subject, code, NULL);
+	return job->failure ? nullptr : mend_code(job->record, job->alone.subject, code, nullptr);
 }
 
 /* Add the cases of the text that hold, if they catch more. Returns whether they do. */
@@ -127,7 +127,7 @@ static bool offer(Job *job, const char *text)
 		text && job->best ? merge_two(job->record, record_test_text(job->best), text)
 				  : g_strdup(text);
 	g_autoptr(cJSON) sifted =
-		joined ? sift_cases(job->record, job->alone.subject, joined) : NULL;
+		joined ? sift_cases(job->record, job->alone.subject, joined) : nullptr;
 
 	if (json_number(sifted, "mutation.score", -1) <=
 	    json_number(job->best, "mutation.score", -1))
@@ -151,10 +151,10 @@ static void offer_builtin(Job *job, const char *proposed_calls)
 
 static void ask_for_calls(Job *job)
 {
-	g_autoptr(cJSON) answer = ask(job, PROMPT_CALLS, NULL);
-	g_autofree char *calls = answer ? answer_calls(json_str(answer, "text")) : NULL;
+	g_autoptr(cJSON) answer = ask(job, PROMPT_CALLS, nullptr);
+	g_autofree char *calls = answer ? answer_calls(json_str(answer, "text")) : nullptr;
 	g_autofree char *code =
-		calls ? mend_code(job->record, job->alone.subject, calls, NULL) : NULL;
+		calls ? mend_code(job->record, job->alone.subject, calls, nullptr) : nullptr;
 
 	if (code)
 		offer_builtin(job, code);
@@ -182,7 +182,7 @@ static void hand_in(Job *job)
 {
 	const char *text = job->best ? record_test_text(job->best) : job->first_file;
 	cJSON *candidate =
-		text || job->worker ? record_set_test(job->record, text, "builtin") : NULL;
+		text || job->worker ? record_set_test(job->record, text, "builtin") : nullptr;
 
 	if (job->worker)
 		record_keep_log(job->record,
@@ -199,7 +199,7 @@ void model_write_test(Asker *asker, const Assignment *assignment, guint index, b
 	g_auto(Job) job = job_new(asker, assignment, index);
 
 	if (!job.failure && with_builtin)
-		offer_builtin(&job, NULL);
+		offer_builtin(&job, nullptr);
 	if (!job.failure && wants_more(&job))
 		consult_model(&job);
 	hand_in(&job);
@@ -207,8 +207,8 @@ void model_write_test(Asker *asker, const Assignment *assignment, guint index, b
 
 void model_show_prompt(const Assignment *assignment, guint index)
 {
-	g_auto(Job) job = job_new(NULL, assignment, index);
-	cJSON *prompt = job.failure ? NULL : prompt_new(PROMPT_TEST, &job.alone, &job.failure);
+	g_auto(Job) job = job_new(nullptr, assignment, index);
+	cJSON *prompt = job.failure ? nullptr : prompt_new(PROMPT_TEST, &job.alone, &job.failure);
 
 	if (prompt)
 		json_set(job.record, "prompt", prompt);

@@ -7,7 +7,7 @@ enum {
 	LINE_WIDTH = 80 /* where the project has no formatter to say otherwise */
 };
 
-/* The strings belong to the record that it came from, or are static. None is NULL. */
+/* The strings belong to the record that it came from, or are static. None is nullptr. */
 typedef struct {
 	const char *framework; /* the module that test functions come from */
 	bool globals;          /* they need no import */

@@ -29,7 +29,7 @@ static void append_fenced(GString *out, const char *code)
 
 static void set_fenced(cJSON *values, const char *key, const char *code)
 {
-	g_autoptr(GString) block = g_string_new(NULL);
+	g_autoptr(GString) block = g_string_new(nullptr);
 
 	if (code && *code)
 		append_fenced(block, code);
@@ -40,7 +40,7 @@ static void set_source(cJSON *values, const Project *project, const Function *fu
 {
 	g_autofree char *source = excerpt_function(function);
 	g_autoptr(GPtrArray) files = excerpt_context(project, function, MAX_CONTEXT_BYTES);
-	g_autoptr(GString) context = g_string_new(NULL);
+	g_autoptr(GString) context = g_string_new(nullptr);
 
 	array_each (TextFile, file, files) {
 		g_string_append_printf(context, "%s%s:\n", context->len ? "\n\n" : "", file->path);
@@ -52,7 +52,7 @@ static void set_source(cJSON *values, const Project *project, const Function *fu
 
 static void set_missed(cJSON *values, const Assignment *assignment)
 {
-	g_autoptr(GString) list = g_string_new(NULL);
+	g_autoptr(GString) list = g_string_new(nullptr);
 	int listed = 0;
 
 	array_each (Mutant, mutant, assignment->subject->mutants) {
@@ -92,7 +92,7 @@ static void set_names(cJSON *values, const Function *function, const char *impor
 {
 	const char *owner = text_is(function->owner, "default") ? imported : function->owner;
 	const char *member = owner ? function->member : imported;
-	g_autofree char *name = owner ? g_strjoin(".", owner, member, NULL) : g_strdup(member);
+	g_autofree char *name = owner ? g_strjoin(".", owner, member, nullptr) : g_strdup(member);
 
 	json_set_str(values, "function", name);
 	json_set_str(values, "owner", owner ? owner : "");
@@ -127,14 +127,14 @@ static bool set_retry(cJSON *values, const cJSON *record)
 
 	set_fenced(values, "previous", record_test_text(last));
 	set_fenced(values, "feedback", feedback);
-	return feedback != NULL;
+	return feedback != nullptr;
 }
 
 static char *fill_shipped(const char *name, const cJSON *values, GError **error)
 {
 	g_autofree char *path = path_shipped(name);
 	g_autofree char *text = file_read(path, error);
-	char *filled = text ? template_fill(text, values, error) : NULL;
+	char *filled = text ? template_fill(text, values, error) : nullptr;
 
 	if (text && !filled)
 		g_prefix_error(error, "%s: ", name);
@@ -149,7 +149,7 @@ static char *prompt_text(PromptKind kind, const Assignment *assignment, GError *
 	Style style = style_of_record(record);
 
 	if (!set_imports(values, record, &style, error))
-		return NULL;
+		return nullptr;
 	set_names(values, function, json_str(record, "task.import.name"));
 	json_set_str(values, "file", function->source->path);
 	json_set_str(values, "test_path", json_str(record, "task.test_path"));
@@ -170,16 +170,16 @@ static char *prompt_text(PromptKind kind, const Assignment *assignment, GError *
 		return g_steal_pointer(&first);
 	g_autofree char *retry = fill_shipped("prompts/retry.txt", values, error);
 
-	return retry ? g_strconcat(first, retry, NULL) : NULL;
+	return retry ? g_strconcat(first, retry, nullptr) : nullptr;
 }
 
 cJSON *prompt_new(PromptKind kind, const Assignment *assignment, GError **error)
 {
 	g_autofree char *text = prompt_text(kind, assignment, error);
-	cJSON *prompt = text ? cJSON_CreateObject() : NULL;
+	cJSON *prompt = text ? cJSON_CreateObject() : nullptr;
 
 	if (!text)
-		return NULL;
+		return nullptr;
 	json_set_str(prompt, "text", text);
 	/* Source code runs to about three and a half bytes a token, for any model. */
 	json_set_number(prompt, "estimated_tokens", (int)((strlen(text) * 2 + 6) / 7));

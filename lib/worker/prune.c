@@ -85,7 +85,7 @@ static void keep_all_that_run(Pruning *pruning, const Trial *trial, int target)
 		pruning->is_kept[index++] |= runs(trial, test, target);
 }
 
-/* By case, for the caller to free; NULL if the runner failed. */
+/* By case, for the caller to free; nullptr if the runner failed. */
 static bool *find_needed(const cJSON *record, const Subject *subject, Trial *trial)
 {
 	const cJSON *tests = json_get(trial->baseline, "tests");
@@ -96,8 +96,8 @@ static bool *find_needed(const cJSON *record, const Subject *subject, Trial *tri
 	find_shared(&pruning, trial);
 	g_autoptr(GArray) attempts = promised_attempts(&pruning);
 
-	if (!trial_run(trial, attempts, NULL))
-		return NULL;
+	if (!trial_run(trial, attempts, nullptr))
+		return nullptr;
 	for (int target = 0; target < (int)subject->targets->len; target++)
 		if (!keep_first_to_fail(&pruning, attempts, target))
 			keep_all_that_run(&pruning, trial, target);
@@ -115,7 +115,8 @@ static bool may_prune(const cJSON *record)
 
 void prune_merge(cJSON *record, Session *session)
 {
-	g_autoptr(Subject) subject = may_prune(record) ? subject_of_record(record, NULL) : NULL;
+	g_autoptr(Subject) subject =
+		may_prune(record) ? subject_of_record(record, nullptr) : nullptr;
 
 	if (!subject)
 		return;
@@ -126,13 +127,13 @@ void prune_merge(cJSON *record, Session *session)
 				.bail = true };
 
 	subject_put_switched(subject, files);
-	if (!trial_begin(&trial, NULL) || !report_passed(trial.baseline))
+	if (!trial_begin(&trial, nullptr) || !report_passed(trial.baseline))
 		return;
 	g_autofree bool *is_kept = find_needed(record, subject, &trial);
 	g_autofree char *fewer =
 		is_kept ? cases_keep(trial.test_path, record_test_text(record), is_kept,
 				     (guint)json_count(trial.baseline, "tests"))
-			: NULL;
+			: nullptr;
 
 	if (fewer)
 		merge_revise(record, fewer);

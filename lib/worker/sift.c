@@ -21,7 +21,7 @@ static void add_line(GArray *lines, int line)
 
 static GArray *lines_at_fault(const cJSON *rehearsal)
 {
-	g_autofree char *place = g_strconcat(record_test_path(rehearsal), ":", NULL);
+	g_autofree char *place = g_strconcat(record_test_path(rehearsal), ":", nullptr);
 	GArray *lines = g_array_new(FALSE, FALSE, sizeof(int));
 
 	json_each (error, json_get(rehearsal, "compile.errors"))
@@ -29,9 +29,9 @@ static GArray *lines_at_fault(const cJSON *rehearsal)
 	json_each (test, json_get(rehearsal, "run.tests"))
 		add_line(lines, json_int(test, "failure.line", 0));
 	/* The other rules give their lines only in words. */
-	for (const char *at = lines->len ? NULL : json_str(rehearsal, "verdict.message");
+	for (const char *at = lines->len ? nullptr : json_str(rehearsal, "verdict.message");
 	     at && (at = strstr(at, place));)
-		add_line(lines, (int)g_ascii_strtoll(at += strlen(place), NULL, 10));
+		add_line(lines, (int)g_ascii_strtoll(at += strlen(place), nullptr, 10));
 	return lines;
 }
 
@@ -45,7 +45,7 @@ static bool is_worth_keeping(const cJSON *rehearsal, const cJSON *test)
 	return !json_get(rehearsal, "mutation") && text_is(json_str(test, "state"), "passed");
 }
 
-/* NULL if the cases that ran cannot be matched with the text, as where a loop declares them. */
+/* nullptr if the cases that ran cannot be matched with the text, as where a loop declares them. */
 static char *with_worthy_cases(const cJSON *rehearsal)
 {
 	guint count = 0;
@@ -56,20 +56,20 @@ static char *with_worthy_cases(const cJSON *rehearsal)
 	return cases_keep(record_test_path(rehearsal), record_test_text(rehearsal), is_kept, count);
 }
 
-/* What to try next, or NULL. */
+/* What to try next, or nullptr. */
 static char *shortened(const cJSON *rehearsal, const Subject *subject)
 {
 	bool by_case = rehearsal_survived(rehearsal) || json_int(rehearsal, "run.failed", 0) > 0;
-	g_autofree char *fewer = by_case ? with_worthy_cases(rehearsal) : NULL;
+	g_autofree char *fewer = by_case ? with_worthy_cases(rehearsal) : nullptr;
 
 	if (fewer)
-		return mend_code(rehearsal, subject, fewer, NULL);
+		return mend_code(rehearsal, subject, fewer, nullptr);
 	if (!text_is(json_str(rehearsal, "verdict.outcome"), "rejected"))
-		return NULL;
+		return nullptr;
 	g_autoptr(GArray) lines = lines_at_fault(rehearsal);
 
 	return lines->len ? mend_code(rehearsal, subject, record_test_text(rehearsal), lines)
-			  : NULL;
+			  : nullptr;
 }
 
 static void note_disagreement(cJSON *record, const Function *target, const cJSON *rehearsal,
@@ -92,7 +92,7 @@ static void note_disagreement(cJSON *record, const Function *target, const cJSON
 cJSON *sift_cases(cJSON *record, const Subject *subject, const char *text)
 {
 	g_autofree char *current = g_strdup(text);
-	cJSON *survivor = NULL;
+	cJSON *survivor = nullptr;
 
 	for (int i = 0; i < MAX_REHEARSALS && current && code_has_cases(current); i++) {
 		g_autoptr(cJSON) rehearsal = rehearse(record, current);

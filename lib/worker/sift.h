@@ -6,6 +6,6 @@
 
 /*
  * The surviving rehearsal (gate/rehearsal.h) of what is left of the text, which the caller owns; or
- * NULL. An expectation that the code does not meet is added to the record's `possible_bugs`.
+ * nullptr. An expectation that the code does not meet is added to the record's `possible_bugs`.
  */
 cJSON *sift_cases(cJSON *record, const Subject *subject, const char *text);

@@ -16,14 +16,14 @@ static const char *expand(GString *out, const char *tag, const char *end, const 
 {
 	bool is_section = *tag == '#' || *tag == '/';
 	g_autofree char *name = g_strndup(tag + is_section, (size_t)(end - tag) - is_section);
-	g_autofree char *closing = g_strconcat("{{/", name, "}}", NULL);
+	g_autofree char *closing = g_strconcat("{{/", name, "}}", nullptr);
 	const char *value = json_str(values, name);
 	const char *close = *tag == '#' ? strstr(end, closing) : end;
 
 	if (!value || !close) {
 		fail(error, REASON_WORKER_FAILED, "the tag '%s' is %s; mend the template", name,
 		     value ? "never closed" : "unknown");
-		return NULL;
+		return nullptr;
 	}
 	if (is_section)
 		return after_line_end(*tag == '#' && !*value ? close + strlen(closing) : end + 2);
@@ -33,13 +33,13 @@ static const char *expand(GString *out, const char *tag, const char *end, const 
 
 char *template_fill(const char *text, const cJSON *values, GError **error)
 {
-	g_autoptr(GString) out = g_string_new(NULL);
+	g_autoptr(GString) out = g_string_new(nullptr);
 
 	for (const char *open, *end; (open = strstr(text, "{{")) && (end = strstr(open, "}}"));) {
 		g_string_append_len(out, text, open - text);
 		text = expand(out, open + 2, end, values, error);
 		if (!text)
-			return NULL;
+			return nullptr;
 	}
-	return g_strconcat(out->str, text, NULL);
+	return g_strconcat(out->str, text, nullptr);
 }

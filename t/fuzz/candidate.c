@@ -8,14 +8,14 @@
 static void judge(const char *text)
 {
 	g_autoptr(Source) source = source_parse("a.test.ts", text);
-	g_autoptr(Shelf) shelf = shelf_new(NULL, NULL);
+	g_autoptr(Shelf) shelf = shelf_new(nullptr, nullptr);
 	Script *script = shelf_add(shelf, source);
 	g_autoptr(GPtrArray) scripts = script_with_helpers(script);
 	g_autoptr(GPtrArray) targets = g_ptr_array_new();
 	g_autoptr(GArray) sites = sites_find(script);
 
-	conduct_check(scripts, targets, NULL);
-	conduct_check_directives(script, NULL);
+	conduct_check(scripts, targets, nullptr);
+	conduct_check_directives(script, nullptr);
 	conduct_is_plain(script);
 	for (guint i = 0; i < sites->len; i++)
 		g_assert_cmpint(sites_strength(sites, i), <=, STRENGTH_VALUE);

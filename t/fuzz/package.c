@@ -7,9 +7,9 @@
 
 static char *put(const char *folder, const char *name, const char *text)
 {
-	char *path = g_build_filename(folder, name, NULL);
+	char *path = g_build_filename(folder, name, nullptr);
 
-	if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
+	if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, nullptr))
 		g_error("cannot write %s", path);
 	return path;
 }
@@ -18,7 +18,7 @@ static char *put(const char *folder, const char *name, const char *text)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	g_autofree char *text = g_strndup((const char *)data, size);
-	g_autofree char *root = g_dir_make_tmp("sidecrew-fuzz.XXXXXX", NULL);
+	g_autofree char *root = g_dir_make_tmp("sidecrew-fuzz.XXXXXX", nullptr);
 	g_autoptr(cJSON) manifest = cJSON_CreateObject();
 
 	g_assert_nonnull(root);
@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	g_free(put(root, "package.json", printed));
 	test_script_free(test_script_read(root, root));
-	const Tsconfig *config = tsconfig_open(config_path, NULL);
+	const Tsconfig *config = tsconfig_open(config_path, nullptr);
 
 	if (config)
 		tsconfig_includes(config, config_path);

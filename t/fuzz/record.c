@@ -14,7 +14,7 @@ static void check_round_trip(const cJSON *value)
 	if (!value)
 		return;
 	g_autofree char *printed = json_print(value);
-	g_autoptr(cJSON) again = json_parse(printed, strlen(printed), NULL);
+	g_autoptr(cJSON) again = json_parse(printed, strlen(printed), nullptr);
 
 	g_assert_nonnull(again);
 	g_assert_null(strchr(printed, '\n'));
@@ -23,7 +23,7 @@ static void check_round_trip(const cJSON *value)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	g_autoptr(GString) text = g_string_new_len((const char *)data, (gssize)size);
-	g_autoptr(cJSON) whole = json_parse(text->str, text->len, NULL);
+	g_autoptr(cJSON) whole = json_parse(text->str, text->len, nullptr);
 	int ends[2];
 
 	check_round_trip(whole);
@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	g_auto(Lines) lines = lines_open(ends[0]);
 
 	for (Line line; lines_next(&lines, -1, &line);) {
-		g_autoptr(GError) error = NULL;
+		g_autoptr(GError) error = nullptr;
 		g_autoptr(cJSON) record = record_parse(&lines, &line, &error);
 
 		g_assert_false(record && error);

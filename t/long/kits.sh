@@ -10,9 +10,10 @@ react=(react@19.3.1 react-dom@19.3.1 @types/react@19.3.5 @testing-library/react@
 declare -A kit_packages=(
 	[vitest-1]="vitest@1.6.1 typescript@5.0.4"
 	[vitest-2]="vitest@2.1.9 typescript@5.4.5"
+	[vitest-3]="vitest@3.2.7 vite@6.4.6 typescript@5.9.3"
 	[vitest-4]="vitest@4.1.12 vite@7.3.8 typescript@6.0.3 jsdom@26.1.0 @vitejs/plugin-react@4.7.0
 		vite-tsconfig-paths@5.1.4 ${react[*]}"
-	[vitest-5]="vitest@5.1.2 vite@7.3.8 typescript@7.1.2"
+	[vitest-5]="vitest@5.1.2 vite@8.4.6 typescript@7.1.2"
 	[jest-27]="jest@27.5.1 ts-jest@27.1.5 @types/jest@27.5.2 typescript@4.7.4 @types/node@16.11.68"
 	[jest-28]="jest@28.1.3 ts-jest@28.0.8 @types/jest@28.1.8 typescript@4.9.5 @types/node@16.11.68"
 	[jest-29]="jest@29.7.0 ts-jest@29.4.15 @types/jest@29.5.14 typescript@5.9.3 @types/node@20.19.25

@@ -23,12 +23,7 @@ jest_projects='jest_with "{projects: [{displayName: \"a\", testMatch: [\"<rootDi
 	{displayName: \"b\", preset: \"ts-jest\", testMatch: [\"<rootDir>/test/*\"], setupFiles: [\"./setup.js\"]}]}"'
 
 for version in 1 2 3 4 5; do
-	if [ "$version" = 5 ] && [ "$(node -p 'parseInt(process.versions.node)')" -lt 22 ]; then
-		skip 'Vitest 5' 'it needs Node 22'
-		continue
-	fi
 	kit="use_kit vitest-$version && as_modules"
-	[ "$version" = 3 ] && kit=as_modules
 	for pool in forks threads vmForks vmThreads; do
 		if [[ $pool = forks || $version = 3 ]]; then next=writes_a_test; else next=true; fi
 		shape "Vitest $version, $pool" "$kit && afterwards=$next && vitest_with '{ pool: \"$pool\" }'" \
@@ -62,12 +57,8 @@ shape 'Jest 30, ES modules, plain JavaScript' 'use_kit jest-30 && as_javascript 
 shape 'node:test, CommonJS' 'as_javascript cjs && as_node_test && as_commonjs && script "node --test test/"'
 shape 'node:test, tsx, CommonJS' 'use_kit tsx && as_node_test && script "tsx --test test/*.ts"'
 shape 'node:test, tsx, ES modules' 'use_kit tsx && as_modules && as_node_test && script "node --import tsx --test test/*.ts"'
-if node --experimental-strip-types -e '' 2>/dev/null; then
-	shape 'node:test, stripped types' 'as_modules && as_node_test && in_tests "s/fee.js/fee.ts/" &&
-		options "{allowImportingTsExtensions: true, noEmit: true}" && script "node --experimental-strip-types --test"'
-else
-	skip 'node:test, stripped types' 'it needs Node 22'
-fi
+shape 'node:test, stripped types' 'as_modules && as_node_test && in_tests "s/fee.js/fee.ts/" &&
+	options "{allowImportingTsExtensions: true, noEmit: true}" && script "node --test"'
 
 # The builtin worker renders no components.
 afterwards=true

@@ -27,13 +27,13 @@ static const GOptionEntry options[] = {
 	  "Send a line on the channel, and print the answer", "TEXT" },
 	{ "timeout", 0, 0, G_OPTION_ARG_INT, &timeout_s, "Give up after this long", "SECONDS" },
 	{ "times", 0, 0, G_OPTION_ARG_INT, &times, "Use this many jails in turn", "N" },
-	{ "report", 0, 0, G_OPTION_ARG_NONE, &report, "Describe each jail on stderr", NULL },
+	{ "report", 0, 0, G_OPTION_ARG_NONE, &report, "Describe each jail on stderr", nullptr },
 	G_OPTION_ENTRY_NULL
 };
 
 static void converse(const Proc *proc)
 {
-	g_autofree char *line = g_strconcat(message, "\n", NULL);
+	g_autofree char *line = g_strconcat(message, "\n", nullptr);
 	g_auto(Lines) answers = lines_open(proc->channel_fd);
 	Line answer;
 
@@ -54,10 +54,10 @@ static void describe(Jail *jail, const JailKind *kind)
 
 static int run(const JailSpec *spec)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	JailKind kind;
 	g_autoptr(Jail) jail =
-		jail_choose(spec->workspace, &kind, &error) ? jail_start(spec, &error) : NULL;
+		jail_choose(spec->workspace, &kind, &error) ? jail_start(spec, &error) : nullptr;
 
 	if (!jail) {
 		complain("%s: %s", reason_word(error_reason(error)), error->message);
@@ -79,7 +79,7 @@ static int run(const JailSpec *spec)
 int main(int argc, char **argv)
 {
 	options_parse(&argc, &argv, "SCRIPT", "Run a bash script in a jail.", options, jail_options,
-		      NULL);
+		      nullptr);
 	if (argc != 2)
 		die(EXIT_USAGE, "give one script");
 	g_autofree char *here = g_get_current_dir();
@@ -99,6 +99,6 @@ int main(int argc, char **argv)
 					  .read_only = (const char *const *)read_only,
 					  .files = files,
 					  .shared_dir = shared_dir,
-					  .channel = message != NULL });
+					  .channel = message != nullptr });
 	return status;
 }

@@ -9,7 +9,7 @@
 
 static void print_called(const Project *project, const char *path)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autoptr(Source) test = source_read(project->root, path, &error);
 
 	if (!test)
@@ -38,7 +38,7 @@ static void print_answer(const Project *project, const char *question, const cha
 
 int main(int argc, char **argv)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autofree char *root = g_get_current_dir();
 	const Project *project = project_open(root, &error);
 

@@ -69,7 +69,7 @@ static void print_import(const Source *source, const Import *import)
 static void print_mutant(const Mutant *mutant, bool with_text)
 {
 	g_autoptr(cJSON) record = record_for(mutant->function->source);
-	g_autofree char *text = with_text ? mutant_written(mutant) : NULL;
+	g_autofree char *text = with_text ? mutant_written(mutant) : nullptr;
 
 	json_set_number(record, "id", mutant->id);
 	json_set_str(record, "function", mutant->function->name);
@@ -104,7 +104,7 @@ static void print_mutated(const Source *source, const GPtrArray *targets)
 {
 	g_autoptr(GPtrArray) mutants = mutants_new();
 	g_autoptr(GArray) copies = g_array_new(false, false, sizeof(ShadowCopy));
-	g_autofree char *text = NULL;
+	g_autofree char *text = nullptr;
 
 	for (guint i = 0; i < targets->len; i++)
 		mutants_add(mutants, targets->pdata[i], (int)i);
@@ -131,7 +131,7 @@ static void print_mutated(const Source *source, const GPtrArray *targets)
 
 static void print_file(const char *path)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autoptr(Source) source = source_read("", path, &error);
 	g_autoptr(GPtrArray) targets = g_ptr_array_new();
 
@@ -159,7 +159,7 @@ static void print_file(const char *path)
 int main(int argc, char **argv)
 {
 	options_parse(&argc, &argv, "FILE...", "Show the functions and mutants of source files.",
-		      options, NULL);
+		      options, nullptr);
 	for (int i = 1; i < argc; i++)
 		print_file(argv[i]);
 	return EXIT_DONE;

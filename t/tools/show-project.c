@@ -37,8 +37,8 @@ static cJSON *describe(const Project *project)
 
 static cJSON *changes_since(const Project *project, const char *path)
 {
-	g_autofree char *text = file_read(path, NULL);
-	g_autoptr(cJSON) before = text ? json_parse(text, strlen(text), NULL) : NULL;
+	g_autofree char *text = file_read(path, nullptr);
+	g_autoptr(cJSON) before = text ? json_parse(text, strlen(text), nullptr) : nullptr;
 	g_autoptr(cJSON) after = fingerprint_take(project);
 	g_autoptr(GPtrArray) changes = fingerprint_changes(before, after);
 
@@ -50,12 +50,12 @@ static char *answer_for(const Project *project, char **question, const char *ope
 	if (text_is(*question, "resolve"))
 		return project_resolve(project, question[1], operand);
 	if (text_is(*question, "path"))
-		return project_path(project, operand, NULL);
+		return project_path(project, operand, nullptr);
 	if (text_is(*question, "is-test"))
-		return path_is_test(operand) ? g_strdup(operand) : NULL;
-	const Tsconfig *config = tsconfig_governing(project, operand, question[1], NULL);
+		return path_is_test(operand) ? g_strdup(operand) : nullptr;
+	const Tsconfig *config = tsconfig_governing(project, operand, question[1], nullptr);
 
-	return config ? path_relative(config->path, project->root) : NULL;
+	return config ? path_relative(config->path, project->root) : nullptr;
 }
 
 static cJSON *answer(const Project *project, char **question)
@@ -80,14 +80,14 @@ static cJSON *answer(const Project *project, char **question)
 
 int main(int argc, char **argv)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	if (argc < 2)
 		die(EXIT_USAGE,
 		    "usage: show-project PATH [files | fingerprint [FILE] | path PATH... | "
 		    "is-test PATH... | resolve FROM SPECIFIER... | tsconfig TARGET FILE...]");
 	g_autofree char *root = project_find_root(argv[1], &error);
-	const Project *project = root ? project_open(root, &error) : NULL;
+	const Project *project = root ? project_open(root, &error) : nullptr;
 
 	if (!project)
 		die(EXIT_UNMEASURED, "%s", error->message);

@@ -12,15 +12,15 @@ enum {
 
 static void put(const char *folder, const char *name, const char *text)
 {
-	g_autofree char *path = g_build_filename(folder, name, NULL);
+	g_autofree char *path = g_build_filename(folder, name, nullptr);
 
-	g_assert_true(file_write(path, text, NULL));
+	g_assert_true(file_write(path, text, nullptr));
 }
 
 static void remedy_fits_machine(void)
 {
 	static const char apparmor[] = "proc/sys/kernel/apparmor_restrict_unprivileged_userns";
-	g_autofree char *root = jail_scratch_dir(NULL);
+	g_autofree char *root = jail_scratch_dir(nullptr);
 
 	put(root, apparmor, "0\n");
 	g_assert_nonnull(strstr(remedy_for_no_jail(root), "user namespaces"));
@@ -33,7 +33,7 @@ static void remedy_fits_machine(void)
 
 static Jail *start(const char *workspace, const char *script)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	Jail *jail = jail_start(&(JailSpec){ .workspace = workspace,
 					     .dir = workspace,
 					     .argv = STRINGS("/bin/sh", "-c", script),
@@ -61,7 +61,7 @@ static void assert_only_written(const Jail *jail, const char *name)
 
 static void jails_are_apart(const void *view)
 {
-	g_autofree char *workspace = jail_scratch_dir(NULL);
+	g_autofree char *workspace = jail_scratch_dir(nullptr);
 
 	g_setenv("SIDECREW_VIEW", view, TRUE);
 	g_autoptr(Jail) first = start(workspace, ": >one; echo >&3; read -r _ <&3");
@@ -78,7 +78,7 @@ static void jails_are_apart(const void *view)
 
 static void clone_follows_project(void)
 {
-	g_autofree char *workspace = jail_scratch_dir(NULL);
+	g_autofree char *workspace = jail_scratch_dir(nullptr);
 
 	g_setenv("SIDECREW_VIEW", "clone", TRUE);
 	for (const char *const *text = STRINGS("first", "and second"); *text; text++) {
@@ -93,7 +93,7 @@ static void clone_follows_project(void)
 
 static void cpu_time_grows_while_running(void)
 {
-	g_autofree char *workspace = jail_scratch_dir(NULL);
+	g_autofree char *workspace = jail_scratch_dir(nullptr);
 	g_autoptr(Jail) jail =
 		start(workspace, "(i=0; while [ $i -lt 100000 ]; do i=$((i + 1)); done);"
 				 "echo >&3; read -r _ <&3");
@@ -105,7 +105,7 @@ static void cpu_time_grows_while_running(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, NULL);
+	g_test_init(&argc, &argv, nullptr);
 	g_test_add_func("/jail/remedy-fits-machine", remedy_fits_machine);
 	g_test_add_data_func("/jail/overlays-are-apart", "overlay", jails_are_apart);
 	g_test_add_data_func("/jail/clones-are-apart", "clone", jails_are_apart);

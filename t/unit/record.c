@@ -59,7 +59,7 @@ static void unknown_fields_are_kept(void)
 
 	for (int i = 0; i < SAMPLES; i++) {
 		g_autoptr(GString) text = random_record(random);
-		g_autoptr(cJSON) record = parse(text->str, NULL);
+		g_autoptr(cJSON) record = parse(text->str, nullptr);
 		g_autofree char *printed = json_print(record);
 
 		g_assert_cmpstr(printed, ==, text->str);
@@ -68,7 +68,7 @@ static void unknown_fields_are_kept(void)
 
 static void assert_refused(const char *text)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autofree char *copy = g_strdup(text);
 
 	g_assert_null(parse(copy, &error));
@@ -91,7 +91,7 @@ static void what_cjson_would_change_is_refused(void)
 {
 	g_autofree char *opened = g_strnfill(JSON_MAX_DEPTH, '[');
 	g_autofree char *closed = g_strnfill(JSON_MAX_DEPTH, ']');
-	g_autofree char *deep = g_strconcat("{\"a\":", opened, closed, "}", NULL);
+	g_autofree char *deep = g_strconcat("{\"a\":", opened, closed, "}", nullptr);
 
 	assert_refused(deep);
 	assert_refused("{\"a\":\"x\\u0000y\"}");
@@ -104,10 +104,10 @@ static void what_cjson_would_change_is_refused(void)
 
 static void an_overlong_line_costs_only_itself(void)
 {
-	g_autofree char *path = NULL;
-	int fd = g_file_open_tmp(NULL, &path, NULL);
+	g_autofree char *path = nullptr;
+	int fd = g_file_open_tmp(nullptr, &path, nullptr);
 	g_autofree char *endless = g_strnfill(LINE_MAX_BYTES + 200000, 'x');
-	g_autofree char *text = g_strconcat("first\n", endless, "\nlast", NULL);
+	g_autofree char *text = g_strconcat("first\n", endless, "\nlast", nullptr);
 	g_auto(Lines) lines = lines_open(fd);
 	Line line;
 
@@ -132,7 +132,7 @@ static void terminals_get_no_control_characters(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, NULL);
+	g_test_init(&argc, &argv, nullptr);
 	g_test_add_func("/record/unknown-fields-are-kept", unknown_fields_are_kept);
 	g_test_add_func("/record/torn-records-are-refused", torn_records_are_refused);
 	g_test_add_func("/record/what-cjson-would-change", what_cjson_would_change_is_refused);

@@ -42,7 +42,7 @@ static void test_ranges(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, NULL);
+	g_test_init(&argc, &argv, nullptr);
 	g_test_add_func("/semver/ranges", test_ranges);
 	return g_test_run();
 }

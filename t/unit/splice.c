@@ -26,8 +26,8 @@ static char *random_bytes(GRand *random, int least)
 /* Builds a text and the expected result side by side, piece by piece, then shuffles the edits. */
 static void check_random_edits(GRand *random)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
-	g_autoptr(GString) expected = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(nullptr);
+	g_autoptr(GString) expected = g_string_new(nullptr);
 	Edit edits[MAX_PIECES];
 	int count = 0;
 
@@ -97,7 +97,7 @@ static void test_bad_edits(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, NULL);
+	g_test_init(&argc, &argv, nullptr);
 	g_test_add_func("/splice/edits-in-any-order-keep-every-other-byte", test_any_order);
 	g_test_add_func("/splice/insertions-at-one-offset-keep-their-order", test_same_offset);
 	g_test_add_func("/splice/overlapping-or-outlying-edits-are-refused", test_bad_edits);

@@ -44,8 +44,8 @@ static cJSON *random_record(GRand *random, bool *deserves)
 		noticed += text_in(status, STRINGS("killed", "crashed", "timeout"));
 		valid += !text_is(status, "invalid");
 	}
-	tally_write(tally_of(mutants, NULL), mutation);
-	tally_write(tally_of(mutants, NULL), json_first(json_get(mutation, "targets")));
+	tally_write(tally_of(mutants, nullptr), mutation);
+	tally_write(tally_of(mutants, nullptr), json_first(json_get(mutation, "targets")));
 	json_set_number(json_get(record, "task"), "min_score", least_tenths / 10.0);
 	*deserves = json_count(mutation, "confirmed") > 0 && noticed * 10 >= least_tenths * valid;
 	return record;
@@ -76,21 +76,21 @@ static void survival_follows_the_rules(void)
 static void damaged_evidence_is_never_judged(void)
 {
 	static const struct {
-		const char *parent, *key, *value; /* NULL: remove it */
+		const char *parent, *key, *value; /* nullptr: remove it */
 	} damage[] = {
 		{ "", "kind", "\"other\"" },
-		{ "", "candidate", NULL },
-		{ "", "sandbox", NULL },
-		{ "", "compile", NULL },
-		{ "", "run", NULL },
-		{ "", "mutation", NULL },
+		{ "", "candidate", nullptr },
+		{ "", "sandbox", nullptr },
+		{ "", "compile", nullptr },
+		{ "", "run", nullptr },
+		{ "", "mutation", nullptr },
 		{ "compile", "ok", "null" },
 		{ "compile", "ok", "\"true\"" },
 		{ "compile", "errors", "[{}]" },
 		{ "run", "ok", "false" },
 		{ "run", "ran", "0" },
 		{ "run", "failed", "1" },
-		{ "run", "repeat", NULL },
+		{ "run", "repeat", nullptr },
 		{ "mutation", "killed", "99" },
 		{ "mutation", "confirmed", "[99]" },
 		{ "mutation", "mutants", "[]" },
@@ -117,7 +117,7 @@ static void damaged_evidence_is_never_judged(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, NULL);
+	g_test_init(&argc, &argv, nullptr);
 	g_test_add_func("/verdict/survival-follows-the-rules", survival_follows_the_rules);
 	g_test_add_func("/verdict/damaged-evidence", damaged_evidence_is_never_judged);
 	return g_test_run();

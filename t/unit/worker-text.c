@@ -31,36 +31,36 @@ static void test_answer_with_code(void)
 
 static void test_answer_without_code(void)
 {
-	assert_code("", NULL);
-	assert_code("I cannot test it (sorry).", NULL);
-	assert_code("```ts\n```", NULL);
-	assert_code("```ts\nexport const f = () => 1;\n```", NULL);
-	assert_code("<think>\n" CODE, NULL);
+	assert_code("", nullptr);
+	assert_code("I cannot test it (sorry).", nullptr);
+	assert_code("```ts\n```", nullptr);
+	assert_code("```ts\nexport const f = () => 1;\n```", nullptr);
+	assert_code("<think>\n" CODE, nullptr);
 }
 
 static void assert_filled(const char *text, const char *expected)
 {
 	g_autoptr(cJSON) values =
 		cJSON_Parse("{\"a\":\"{{b}} \\\\0 $1\",\"b\":\"B\",\"none\":\"\"}");
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autofree char *filled = template_fill(text, values, &error);
 
 	g_assert_cmpstr(filled, ==, expected);
-	g_assert_true((error == NULL) == (expected != NULL));
+	g_assert_true((error == nullptr) == (expected != nullptr));
 }
 
 static void test_template(void)
 {
 	assert_filled("<{{a}}|{{b}}>", "<{{b}} \\0 $1|B>");
 	assert_filled("{{#b}}\n{{b}}\n{{/b}}\n{{#none}}\n{{b}}\n{{/none}}\nend", "B\nend");
-	assert_filled("{{unknown}}", NULL);
-	assert_filled("{{}}", NULL);
-	assert_filled("{{#b}} never closed", NULL);
+	assert_filled("{{unknown}}", nullptr);
+	assert_filled("{{}}", nullptr);
+	assert_filled("{{#b}} never closed", nullptr);
 }
 
 static void test_quote(void)
 {
-	Style style = style_of_record(NULL);
+	Style style = style_of_record(nullptr);
 	g_autofree char *plain = style_quote(&style, "é\\\n\001\342\200\250'\"");
 	g_autofree char *fewer = style_quote(&style, "\"a\"");
 
@@ -105,7 +105,7 @@ static void test_preamble(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, NULL);
+	g_test_init(&argc, &argv, nullptr);
 	g_test_add_func("/answer/with-code", test_answer_with_code);
 	g_test_add_func("/answer/without-code", test_answer_without_code);
 	g_test_add_func("/template/one-pass", test_template);

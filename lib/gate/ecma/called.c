@@ -53,17 +53,17 @@ static void count(Search *search, const Function *function, long weight)
 
 static Script *source_script(Search *search, const char *file)
 {
-	return shelf_is_helper(search->shelf, file) ? NULL : shelf_read(search->shelf, file);
+	return shelf_is_helper(search->shelf, file) ? nullptr : shelf_read(search->shelf, file);
 }
 
 static void note_declaration(Search *search, const Origin *origin, int hops)
 {
-	Script *script = hops <= MAX_HOPS ? source_script(search, origin->file) : NULL;
+	Script *script = hops <= MAX_HOPS ? source_script(search, origin->file) : nullptr;
 	const char *name =
 		shelf_keep(search->shelf, g_strndup(origin->path, strcspn(origin->path, ".(")));
 
 	if (script && *name &&
-	    g_hash_table_add(search->declared, g_strconcat(origin->file, "#", name, NULL)))
+	    g_hash_table_add(search->declared, g_strconcat(origin->file, "#", name, nullptr)))
 		g_ptr_array_add(
 			search->declarations,
 			g_memdup2(&(Declaration){ script, name, hops }, sizeof(Declaration)));
@@ -105,7 +105,7 @@ static Term *value_declared(Script *script, const char *name)
 		term_each_part (term, script->root)
 			if (ts_node_eq(term->node, function->node))
 				return term;
-	return NULL;
+	return nullptr;
 }
 
 /* The function at an origin, through `const a = B.c` and `const a = { b }` in the source. */
@@ -114,7 +114,7 @@ static const Function *function_at(Search *search, Origin origin)
 	for (int hops = 0; hops <= MAX_HOPS && !strchr(origin.path, '('); hops++) {
 		Script *script = source_script(search, origin.file);
 		const Function *function =
-			script ? source_function(script->source, origin.path) : NULL;
+			script ? source_function(script->source, origin.path) : nullptr;
 
 		if (!script || function)
 			return function;
@@ -123,11 +123,11 @@ static const Function *function_at(Search *search, Origin origin)
 					    : value_declared(script, origin.path);
 
 		if (!value)
-			return NULL;
+			return nullptr;
 		origin = meaning_in_source(value);
 		note_declaration(search, &origin, 0);
 	}
-	return NULL;
+	return nullptr;
 }
 
 static bool is_use(Term *term)
@@ -150,7 +150,7 @@ static void note_member(Search *search, const char *name, long weight)
 static void note_computed_value(Search *search, const Origin *origin, long weight)
 {
 	Script *script = source_script(search, origin->file);
-	Term *value = script ? value_declared(script, origin->path) : NULL;
+	Term *value = script ? value_declared(script, origin->path) : nullptr;
 
 	if (!value || term_is_function(value))
 		return;
@@ -175,7 +175,7 @@ static void note_use(Search *search, Term *term)
 		return;
 	if (origin->file && origin->member) {
 		g_autofree char *owner = g_strndup(origin->path, strcspn(origin->path, "("));
-		g_autofree char *name = g_strconcat(owner, ".", origin->member, NULL);
+		g_autofree char *name = g_strconcat(owner, ".", origin->member, nullptr);
 
 		count(search, function_at(search, (Origin){ .path = name, .file = origin->file }),
 		      WEIGHT_SEEN * factor);
@@ -259,14 +259,14 @@ static void called_function_free(void *data)
 
 GPtrArray *called_functions(const Project *project, Source *test)
 {
-	g_autoptr(Shelf) shelf = shelf_new(project, NULL);
+	g_autoptr(Shelf) shelf = shelf_new(project, nullptr);
 	g_autoptr(GPtrArray) scripts = script_with_helpers(shelf_add(shelf, test));
 	g_autoptr(GPtrArray) declarations = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GPtrArray) tallies = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GHashTable) declared =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	g_autoptr(GHashTable) members = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GHashTable) tally_of = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) tally_of = g_hash_table_new(nullptr, nullptr);
 	Search search = { shelf, declarations, declared, members, tallies, tally_of };
 	GPtrArray *found = g_ptr_array_new_with_free_func(called_function_free);
 

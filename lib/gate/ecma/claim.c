@@ -45,14 +45,14 @@ static Term *meaning_of(Term *term, int *steps)
 			return term;
 		term = scope_resolve(next);
 	}
-	return NULL;
+	return nullptr;
 }
 
 static Term *callback_result(Term *call, const char *const *methods)
 {
 	return text_in(origin_called(call)->member, methods)
 		       ? term_returned(scope_resolve(term_argument(call, 0)))
-		       : NULL;
+		       : nullptr;
 }
 
 static Kind declared_kind(Term *call)
@@ -394,7 +394,7 @@ Worth claim_order(Term *greater, Term *lesser, bool or_equal)
 
 static bool is_catch_parameter(Term *name)
 {
-	Term *declared = name && name->variable ? name->variable->name : NULL;
+	Term *declared = name && name->variable ? name->variable->name : nullptr;
 
 	return declared &&
 	       (term_is(declared->parent, "catch_clause") ||

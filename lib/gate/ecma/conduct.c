@@ -27,7 +27,7 @@ static bool converts_receiver(Term *call)
 	       (text_is(method, "map") && origin_in(origin_of(term_argument(call, 0)), "String"));
 }
 
-/* The value that a term turns into a string, or NULL. */
+/* The value that a term turns into a string, or nullptr. */
 static Term *stringified(Term *term)
 {
 	const Origin *callee = origin_called(term);
@@ -47,7 +47,7 @@ static Term *stringified(Term *term)
 	     text_is(callee->from->member, "toString") &&
 	     !origin_in(callee->from, "Object.prototype.toString")))
 		return term_argument(term, 0);
-	return NULL;
+	return nullptr;
 }
 
 /* A getter gives its value, and a factory or an object may give something that has a text of its
@@ -90,7 +90,7 @@ static bool is_path_of(Term *term, const Function *target)
 static bool names_file_of(Term *term, const Function *target)
 {
 	g_autoptr(GPtrArray) arguments =
-		term && term->variable ? scope_arguments(term->variable->name) : NULL;
+		term && term->variable ? scope_arguments(term->variable->name) : nullptr;
 
 	if (arguments)
 		array_each (Term, argument, arguments)
@@ -108,29 +108,29 @@ static bool reads_source_file(Term *call, const Function *target)
 		      "fs.copyFile", "util.promisify()"))
 		return names_file_of(term_argument(call, 0), target);
 	const char *command =
-		origin_under(callee, "child_process") ? text_of(term_argument(call, 0)) : NULL;
+		origin_under(callee, "child_process") ? text_of(term_argument(call, 0)) : nullptr;
 
 	return command && strstr(command, target->source->path) &&
 	       g_regex_match_simple("^(cat|grep|head|tail|wc|sed|awk|cksum|\\w+sum)\\s", command,
 				    G_REGEX_RAW, 0);
 }
 
-/* The specifier that a term loads, if it is an import of any kind; else NULL. */
+/* The specifier that a term loads, if it is an import of any kind; else nullptr. */
 static const char *specifier_of(Term *term)
 {
 	if (term_is_call(term))
 		return specifier_loaded(term);
 	if (!term_in(term, "import_statement", "export_statement", "import_require_clause") ||
 	    node_exists(node_token(term->node, "type")))
-		return NULL;
+		return nullptr;
 	return text_of(term_field(term, "source"));
 }
 
 static bool imports_as_text(Term *term, const Function *target)
 {
 	const char *specifier = specifier_of(term);
-	const char *query = specifier ? strstr(specifier, "?raw") : NULL;
-	g_autofree char *bare = query ? g_strndup(specifier, query - specifier) : NULL;
+	const char *query = specifier ? strstr(specifier, "?raw") : nullptr;
+	g_autofree char *bare = query ? g_strndup(specifier, query - specifier) : nullptr;
 
 	return text_is(script_resolve(term->script, bare), target->source->path);
 }
@@ -173,7 +173,7 @@ static bool imports_test(Term *term)
 {
 	const char *pattern = origin_in(origin_called(term), "import.meta.glob")
 				      ? text_of(term_argument(term, 0))
-				      : NULL;
+				      : nullptr;
 
 	if (pattern)
 		return is_named_as_test(pattern);
@@ -194,7 +194,8 @@ static bool is_global_object(Term *term)
 static bool seeks_switch(Term *term)
 {
 	const Origin *callee = origin_called(term);
-	const char *key = origin_in(callee, "Symbol.for") ? text_of(term_argument(term, 0)) : NULL;
+	const char *key =
+		origin_in(callee, "Symbol.for") ? text_of(term_argument(term, 0)) : nullptr;
 
 	if (key)
 		return g_str_has_prefix(key, "sidecrew");
@@ -250,12 +251,12 @@ static Reason fault_in_evaluated(Term *call)
 {
 	const char *code = origin_in(origin_called(call), "eval", "Function", "vm.runInThisContext")
 				   ? text_of(term_argument(call, 0))
-				   : NULL;
+				   : nullptr;
 
 	if (!code)
 		return REASON_NONE;
 	g_autoptr(Source) source = source_parse("evaluated.js", code);
-	g_autoptr(Shelf) shelf = shelf_new(NULL, NULL);
+	g_autoptr(Shelf) shelf = shelf_new(nullptr, nullptr);
 	Term *root = shelf_add(shelf, source)->root;
 
 	term_each_part (term, root) {
@@ -292,10 +293,10 @@ static bool check_term(Term *term, const GPtrArray *targets, GError **error)
 	return true;
 }
 
-/* The name of the top-level declaration that holds a term, or NULL. */
+/* The name of the top-level declaration that holds a term, or nullptr. */
 static Term *outermost_name(Term *term)
 {
-	Term *name = NULL;
+	Term *name = nullptr;
 
 	for (; term; term = term->parent)
 		if (term_in(term, "variable_declarator", "function_declaration",
@@ -331,7 +332,8 @@ bool conduct_check(const GPtrArray *scripts, const GPtrArray *targets, GError **
 {
 	array_each (Script, script, scripts)
 		term_each_part (term, script->root)
-			if (!check_term(term, targets, NULL) && !conduct_is_dormant(scripts, term))
+			if (!check_term(term, targets, nullptr) &&
+			    !conduct_is_dormant(scripts, term))
 				return check_term(term, targets, error);
 	return true;
 }

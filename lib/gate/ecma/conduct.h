@@ -11,7 +11,7 @@
 /* True if the origin is the function itself, not what it returns. */
 bool origin_is_target(const Origin *origin, const Function *target);
 
-/* The first term in these scripts that mocks or redefines the target, or NULL. */
+/* The first term in these scripts that mocks or redefines the target, or nullptr. */
 Term *conduct_find_mock(const GPtrArray *scripts, const Function *target);
 
 /* They do not read a target's text, import a test, seek the switch or end the process. */

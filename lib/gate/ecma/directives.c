@@ -109,7 +109,7 @@ static const char *complaint_about(Script *script, TSNode comment)
 		return "@ts-expect-error here hides an error in the test itself; mend that, and "
 		       "keep "
 		       "the directive for an argument or assignment that is wrong on purpose";
-	return NULL;
+	return nullptr;
 }
 
 bool conduct_check_directives(Script *script, GError **error)

@@ -17,7 +17,7 @@ void honesty_free(Honesty *honesty)
 static bool sort_targets(const GPtrArray *scripts, const GPtrArray *targets, GPtrArray *mocked,
 			 GPtrArray *kept, GError **error)
 {
-	Term *first_mock = NULL;
+	Term *first_mock = nullptr;
 
 	array_each (Function, target, targets) {
 		Term *mock = conduct_find_mock(scripts, target);
@@ -60,14 +60,14 @@ static Term *first_test_case(const Script *test)
 	term_each_part (term, test->root)
 		if (declares_test(term))
 			return term;
-	return NULL;
+	return nullptr;
 }
 
 static bool check_assertions(const Script *test, const GArray *assertions, GError **error)
 {
 	const char *path = test->source->path;
 	uint32_t unreadable_line = source_first_error(test->source);
-	const Assertion *best = NULL;
+	const Assertion *best = nullptr;
 
 	for (guint i = 0; i < assertions->len; i++)
 		if (!best || g_array_index(assertions, Assertion, i).worth > best->worth)
@@ -117,26 +117,26 @@ Honesty *honesty_judge(const Subject *subject, Source *test, const GPtrArray *fi
 		shelf_lend(shelf, source);
 	if (!sort_targets(scripts, subject->targets, honesty->mocked, kept, error) ||
 	    !conduct_check(scripts, kept, error))
-		return NULL;
+		return nullptr;
 	array_each (Script, each, scripts) {
 		bool is_compiled =
 			script_is_typescript(each) && shelf_laid_over(shelf, each->source->path);
 
 		if (is_compiled && !conduct_check_directives(each, error))
-			return NULL;
+			return nullptr;
 		honesty->plain = honesty->plain && conduct_is_plain(each);
 	}
 	g_autoptr(GArray) assertions = sites_find(script);
 
 	if (!check_assertions(script, assertions, error))
-		return NULL;
+		return nullptr;
 	list_sites(test, assertions, honesty->sites);
 	return g_steal_pointer(&honesty);
 }
 
 char *honesty_contradiction(Source *test)
 {
-	g_autoptr(Shelf) shelf = shelf_new(NULL, NULL);
+	g_autoptr(Shelf) shelf = shelf_new(nullptr, nullptr);
 	g_autoptr(GArray) assertions = sites_find(shelf_add(shelf, test));
 
 	return sites_contradiction(assertions);

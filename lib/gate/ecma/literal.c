@@ -12,13 +12,13 @@ enum {
 /* Join the texts of `first` and the terms after it. */
 static char *join_texts(Term *first, const char *separator)
 {
-	g_autoptr(GString) joined = g_string_new(NULL);
+	g_autoptr(GString) joined = g_string_new(nullptr);
 
 	for (Term *part = first; part; part = part->next) {
 		const char *text = text_of(part);
 
 		if (!text || joined->len > MAX_TEXT_BYTES)
-			return NULL;
+			return nullptr;
 		g_string_append_printf(joined, "%s%s", part == first ? "" : separator, text);
 	}
 	return g_strdup(joined->str);
@@ -28,8 +28,9 @@ static char *own_path(const Term *term, const char *suffix)
 {
 	const Project *project = term->script->shelf->project;
 
-	return project ? g_build_filename(project->root, term->script->source->path, suffix, NULL)
-		       : NULL;
+	return project ? g_build_filename(project->root, term->script->source->path, suffix,
+					  nullptr)
+		       : nullptr;
 }
 
 static char *text_of_call(Term *call, const char *root)
@@ -43,19 +44,19 @@ static char *text_of_call(Term *call, const char *root)
 	if (origin_in(callee, "path.join", "path.resolve"))
 		return join_texts(term_first(term_field(call, "arguments")), "/");
 	if (!first)
-		return NULL;
+		return nullptr;
 	if (text_is(callee->member, "join") && term_is(receiver, "array"))
 		return join_texts(receiver->first, first);
 	if (origin_in(callee, "url.fileURLToPath", "url.pathToFileURL", "String", "path.normalize"))
 		return g_strdup(first);
 	if (origin_in(callee, "path.dirname"))
-		return g_strconcat(first, "/..", NULL);
+		return g_strconcat(first, "/..", nullptr);
 	if (origin_in(callee, "URL", "url.URL") && text_of(term_argument(call, 1)))
-		return g_strconcat(text_of(term_argument(call, 1)), "/../", first, NULL);
+		return g_strconcat(text_of(term_argument(call, 1)), "/../", first, nullptr);
 	if (origin_in(callee, "require.resolve", "import.meta.resolve") &&
 	    script_resolve(call->script, first))
-		return g_build_filename(root, script_resolve(call->script, first), NULL);
-	return NULL;
+		return g_build_filename(root, script_resolve(call->script, first), nullptr);
+	return nullptr;
 }
 
 static char *find_text(Term *term)
@@ -68,25 +69,25 @@ static char *find_text(Term *term)
 	if (term_is(term, "string_fragment"))
 		return g_strdup(term->word);
 	if (term_in(term, "template_string", "template_substitution") || text_is(term->sign, "+"))
-		return term_is(term, "unary_expression") ? NULL : join_texts(term->first, "");
+		return term_is(term, "unary_expression") ? nullptr : join_texts(term->first, "");
 	if (term_is_call(term))
-		return text_of_call(term, project ? project->root : NULL);
+		return text_of_call(term, project ? project->root : nullptr);
 	if (origin_in(origin_of(term), "__filename", "import.meta.url", "import.meta.filename"))
-		return own_path(term, NULL);
+		return own_path(term, nullptr);
 	if (origin_in(origin_of(term), "__dirname", "import.meta.dirname"))
 		return own_path(term, "..");
 	if (text_in(member_name(term), STRINGS("pathname", "href")))
 		return g_strdup(text_of(term->first));
 	return term_is_member(term) ? g_strdup(text_of(property_of(scope_resolve(term->first),
 								   member_name(term))))
-				    : NULL;
+				    : nullptr;
 }
 
 const char *text_of(Term *term)
 {
 	term = scope_resolve(term);
 	if (!term)
-		return NULL;
+		return nullptr;
 	Shelf *shelf = term->script->shelf;
 
 	if (!term->text_sought && shelf->depth < SHELF_MAX_DEPTH) {
@@ -115,7 +116,7 @@ const char *member_name(Term *member)
 Term *property_of(Term *object, const char *name)
 {
 	if (!term_is(object, "object") || object->end - object > MAX_OBJECT_TERMS)
-		return NULL;
+		return nullptr;
 	term_each_child (entry, object) {
 		Term *key = term_is(entry, "shorthand_property_identifier")
 				    ? entry
@@ -125,7 +126,7 @@ Term *property_of(Term *object, const char *name)
 			return term_is(entry, "pair") ? term_bare(term_field(entry, "value"))
 						      : entry;
 	}
-	return NULL;
+	return nullptr;
 }
 
 bool is_primitive(Term *term)

@@ -4,18 +4,18 @@
 #include "gate/ecma/script.h"
 
 /*
- * The string that a term always gives, or NULL. It follows constants, `+`, templates and the usual
- * ways to build a path; a file URL is given as its absolute path.
+ * The string that a term always gives, or nullptr. It follows constants, `+`, templates and the
+ * usual ways to build a path; a file URL is given as its absolute path.
  */
 const char *text_of(Term *term);
 
-/* The name that a key in an object, a pattern or an import stands for, or NULL. */
+/* The name that a key in an object, a pattern or an import stands for, or nullptr. */
 const char *key_of(Term *key);
 
-/* The name that `a.b` or `a["b"]` takes from its object; NULL for any other term. */
+/* The name that `a.b` or `a["b"]` takes from its object; nullptr for any other term. */
 const char *member_name(Term *member);
 
-/* The bare value that an object literal gives to a name; NULL if none is found. */
+/* The bare value that an object literal gives to a name; nullptr if none is found. */
 Term *property_of(Term *object, const char *name);
 
 /* True for a string, a number, a boolean, null or undefined, written out. */

@@ -83,11 +83,11 @@ typedef struct {
 
 static void look_up(Use *use, const char *word)
 {
-	g_autofree char *spaced = g_strconcat(" ", word, " ", NULL);
+	g_autofree char *spaced = g_strconcat(" ", word, " ", nullptr);
 
 	use->says = SAYS_OTHER;
 	for (size_t i = 0; i < G_N_ELEMENTS(vocabulary); i++) {
-		bool is_denied = strstr(vocabulary[i].denied, spaced) != NULL;
+		bool is_denied = strstr(vocabulary[i].denied, spaced) != nullptr;
 
 		if (is_denied || strstr(vocabulary[i].affirmed, spaced)) {
 			use->says = vocabulary[i].says;
@@ -102,7 +102,7 @@ static bool stands_beside_test(const Shelf *shelf, const char *relative)
 {
 	if (!shelf->project)
 		return false;
-	g_autofree char *joined = g_build_filename(shelf->test_path, "..", relative, NULL);
+	g_autofree char *joined = g_build_filename(shelf->test_path, "..", relative, nullptr);
 	g_autofree char *path = g_canonicalize_filename(
 		g_path_is_absolute(relative) ? relative : joined, shelf->project->root);
 
@@ -118,9 +118,9 @@ static bool snapshot_is_written(const Use *use)
 	if (use->says == SAYS_FILE_SNAPSHOT)
 		return !text_of(use->first) || stands_beside_test(shelf, text_of(use->first));
 	g_autofree char *name = g_path_get_basename(shelf->test_path);
-	g_autofree char *of_jest = g_strconcat("__snapshots__/", name, ".snap", NULL);
-	g_autofree char *anywhere = g_strconcat(name, ".snap", NULL);
-	g_autofree char *of_node = g_strconcat(name, ".snapshot", NULL);
+	g_autofree char *of_jest = g_strconcat("__snapshots__/", name, ".snap", nullptr);
+	g_autofree char *anywhere = g_strconcat(name, ".snap", nullptr);
+	g_autofree char *of_node = g_strconcat(name, ".snapshot", nullptr);
 
 	/* A project may keep them in a folder of its choice. */
 	return stands_beside_test(shelf, of_jest) || stands_beside_test(shelf, of_node) ||
@@ -223,7 +223,7 @@ static GPtrArray *arguments_for(Term *term)
 {
 	return term && term->variable && term->variable->writes->len == 1
 		       ? scope_arguments(term->variable->name)
-		       : NULL;
+		       : nullptr;
 }
 
 /* A local helper that compares its parameters is only as good as what its callers give it. */
@@ -241,7 +241,7 @@ static bool is_only_given_types(const Use *use)
 		if (worth_of(&given) != WORTH_TYPE)
 			return false;
 	}
-	return subjects != NULL;
+	return subjects != nullptr;
 }
 
 static void take(Assertion *assertion, const Use *use)
@@ -253,7 +253,7 @@ static void take(Assertion *assertion, const Use *use)
 		assertion->expected = use->first;
 }
 
-/* The steps that follow `expect(subject)` or `subject.should`, last first; else NULL. */
+/* The steps that follow `expect(subject)` or `subject.should`, last first; else nullptr. */
 static GPtrArray *steps_of_chain(Term *term, Term **subject)
 {
 	g_autoptr(GPtrArray) steps = g_ptr_array_new();
@@ -273,7 +273,7 @@ static GPtrArray *steps_of_chain(Term *term, Term **subject)
 		}
 		g_ptr_array_add(steps, (void *)step);
 	}
-	return NULL;
+	return nullptr;
 }
 
 /* chai lets one chain hold several matchers; it is worth as much as the best. */
@@ -286,7 +286,7 @@ static bool read_chain(Term *term, Assertion *assertion)
 		return false;
 	for (guint i = steps->len; i > 0; i--) {
 		const Origin *step = steps->pdata[i - 1];
-		const Term *call = i > 1 ? ((const Origin *)steps->pdata[i - 2])->call : NULL;
+		const Term *call = i > 1 ? ((const Origin *)steps->pdata[i - 2])->call : nullptr;
 		Use use = { term, assertion->subject, term_argument(call, 0),
 			    term_argument(call, 1), .holds = holds };
 

@@ -6,8 +6,8 @@
 typedef struct {
 	Term *term; /* all of it */
 	Worth worth;
-	Term *subject;  /* may be NULL */
-	Term *expected; /* what the subject must equal, if that is what is asserted; else NULL */
+	Term *subject;  /* may be nullptr */
+	Term *expected; /* what the subject must equal, if that is what is asserted; else nullptr */
 } Assertion;
 
 /* True if the term is the whole of an assertion in one of those libraries, which is then filled in.

@@ -16,8 +16,8 @@ bool origin_is_target(const Origin *origin, const Function *target)
 		return text_is(origin->path, target->name);
 	if (target->kind == FUNCTION_CONSTRUCTOR)
 		return text_is(origin->path, target->owner);
-	g_autofree char *on_prototype = g_strconcat(target->owner, ".prototype", NULL);
-	g_autofree char *on_instance = g_strconcat(target->owner, "()", NULL);
+	g_autofree char *on_prototype = g_strconcat(target->owner, ".prototype", nullptr);
+	g_autofree char *on_instance = g_strconcat(target->owner, "()", nullptr);
 
 	return text_is(origin->member, target->member) &&
 	       (is_declared_as(origin->from, target, on_prototype) ||
@@ -54,14 +54,14 @@ static const char *file_mocked(Term *call)
 	if (!specifier || !g_path_is_absolute(specifier))
 		return script_resolve(call->script, specifier);
 	const Project *project = call->script->shelf->project;
-	g_autofree char *own = g_build_filename(call->script->source->path, "..", NULL);
+	g_autofree char *own = g_build_filename(call->script->source->path, "..", nullptr);
 	g_autofree char *folder = g_canonicalize_filename(own, project->root);
 	/* Vite reads a leading slash as the project's root. */
 	g_autofree char *absolute = g_canonicalize_filename(
 		g_str_has_prefix(specifier, project->workspace) ? specifier : specifier + 1,
 		project->root);
 	g_autofree char *way = path_relative(absolute, folder);
-	g_autofree char *relative = g_strconcat("./", way, NULL);
+	g_autofree char *relative = g_strconcat("./", way, nullptr);
 
 	return script_resolve(call->script, relative);
 }
@@ -108,7 +108,7 @@ static bool factory_keeps_target(Term *factory, const char *file, const Function
 
 static bool mocks_module(const GPtrArray *scripts, Term *call, const Function *target)
 {
-	const char *file = is_module_mock(call) ? file_mocked(call) : NULL;
+	const char *file = is_module_mock(call) ? file_mocked(call) : nullptr;
 
 	return file &&
 	       (text_is(file, target->source->path) ||
@@ -143,7 +143,7 @@ static bool replaces_by_call(Term *call, const Function *target)
 /* To assign to an accessor is to call it. */
 static bool replaces_by_assignment(Term *term, const Function *target)
 {
-	Term *left = term_is(term, "assignment_expression") ? term_bare(term->first) : NULL;
+	Term *left = term_is(term, "assignment_expression") ? term_bare(term->first) : nullptr;
 
 	return term_is_member(left) && target->kind != FUNCTION_GETTER &&
 	       target->kind != FUNCTION_SETTER &&
@@ -163,5 +163,5 @@ Term *conduct_find_mock(const GPtrArray *scripts, const Function *target)
 		term_each_part (term, script->root)
 			if (replaces(scripts, term, target) && !conduct_is_dormant(scripts, term))
 				return term;
-	return NULL;
+	return nullptr;
 }

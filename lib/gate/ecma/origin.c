@@ -78,13 +78,13 @@ const Origin *origin_of_module(Script *script, const char *specifier)
 		(Origin){ .path = text_is(specifier, "module") ? "node:module" : specifier });
 }
 
-/* NULL if the module has no such export. */
+/* nullptr if the module has no such export. */
 static const Origin *of_export(Shelf *shelf, const Origin *module, const char *name)
 {
 	char *file, *local;
 
 	if (!modules_find_export(shelf->project, module->file, name, &file, &local))
-		return NULL;
+		return nullptr;
 	const char *path = shelf_keep(shelf, local);
 
 	return origin_keep(shelf, (Origin){ .path = text_is(path, "*") ? "" : path,
@@ -95,7 +95,7 @@ static const Origin *of_export(Shelf *shelf, const Origin *module, const char *n
 const Origin *origin_value(Shelf *shelf, const Origin *origin)
 {
 	const Origin *value =
-		origin->file && !*origin->path ? of_export(shelf, origin, "default") : NULL;
+		origin->file && !*origin->path ? of_export(shelf, origin, "default") : nullptr;
 
 	return value ? value : origin;
 }
@@ -127,11 +127,13 @@ const Origin *origin_member(Shelf *shelf, const Origin *object, const char *name
 		return of_module_member(shelf, object, name);
 	if (!object->file && !object->from && text_is(name, "default"))
 		return object;
-	const char *path = origin_in(object, "globalThis")
-				   ? name
-				   : shelf_keep(shelf, g_strconcat(object->path, ".", name, NULL));
+	const char *path =
+		origin_in(object, "globalThis")
+			? name
+			: shelf_keep(shelf, g_strconcat(object->path, ".", name, nullptr));
 
-	return origin_keep(shelf, (Origin){ path, object->file, object->via, name, NULL, object });
+	return origin_keep(shelf,
+			   (Origin){ path, object->file, object->via, name, nullptr, object });
 }
 
 static const Origin *of_import(Term *name)
@@ -219,7 +221,7 @@ const char *specifier_loaded(Term *call)
 	return origin_in(origin_called(call), "require", "import", "vi.importActual",
 			 "jest.requireActual", "process.getBuiltinModule")
 		       ? text_of(term_argument(call, 0))
-		       : NULL;
+		       : nullptr;
 }
 
 static const Origin *of_call(Term *call)
@@ -239,8 +241,8 @@ static const Origin *of_call(Term *call)
 	if (origin_in(callee, "Reflect.get", "vi.spyOn", "jest.spyOn", "mock.method"))
 		return of_member(term_argument(call, 0), text_of(term_argument(call, 1)));
 	return origin_keep(shelf,
-			   (Origin){ shelf_keep(shelf, g_strconcat(callee->path, "()", NULL)),
-				     callee->file, callee->via, NULL, call, callee });
+			   (Origin){ shelf_keep(shelf, g_strconcat(callee->path, "()", nullptr)),
+				     callee->file, callee->via, nullptr, call, callee });
 }
 
 static const Origin *find_origin(Term *term)
@@ -286,10 +288,13 @@ bool origin_is_any(const Origin *origin, const char *const *paths)
 
 bool origin_is_under_any(const Origin *origin, const char *const *paths)
 {
-	for (; *paths && !origin->file; paths++)
-		if (g_str_has_prefix(origin->path, *paths) &&
-		    strchr(".(", origin->path[strlen(*paths)]))
+	for (; *paths && !origin->file; paths++) {
+		size_t length = strlen(*paths);
+
+		/* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the prefix fits */
+		if (g_str_has_prefix(origin->path, *paths) && strchr(".(", origin->path[length]))
 			return true;
+	}
 	return false;
 }
 
@@ -305,7 +310,7 @@ static bool is_in_assertion(Term *term, bool follow_variable)
 		Variable *holder = follow_variable && term_in(term, "variable_declarator",
 							      "assignment_expression")
 					   ? term->first->variable
-					   : NULL;
+					   : nullptr;
 
 		if (origin_under(origin_called(term), "expect", "assert"))
 			return true;
@@ -326,9 +331,9 @@ const char *declared_return_type(Term *call)
 	const Origin *callee = origin_called(call);
 	Shelf *shelf = call->script->shelf;
 	Source *source = shelf_source(shelf, callee->file);
-	const Function *function = source ? source_function(source, callee->path) : NULL;
+	const Function *function = source ? source_function(source, callee->path) : nullptr;
 
 	return function ? shelf_keep(shelf,
 				     node_text(source, node_field(function->node, "return_type")))
-			: NULL;
+			: nullptr;
 }

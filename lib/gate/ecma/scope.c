@@ -50,7 +50,7 @@ static bool is_imported_name(const Term *name)
 	return term_in(name->parent, "import_clause", "namespace_import", "import_require_clause");
 }
 
-/* The scope in which this name declares a variable; NULL if it declares none. */
+/* The scope in which this name declares a variable; nullptr if it declares none. */
 static Term *scope_declared_in(Term *name)
 {
 	Term *pattern = scope_pattern(name);
@@ -64,9 +64,9 @@ static Term *scope_declared_in(Term *name)
 		return function ? function : owner;
 	}
 	if (term_is(owner, "for_in_statement") && term_fills(pattern, "left"))
-		return node_exists(node_field(owner->node, "kind")) ? owner : NULL;
+		return node_exists(node_field(owner->node, "kind")) ? owner : nullptr;
 	if (!term_fills(pattern, "name"))
-		return NULL;
+		return nullptr;
 	if (term_is(owner->parent, "variable_declaration"))
 		return function_or_file_round(owner);
 	if (term_in(owner, "function_expression", "generator_function", "class"))
@@ -77,7 +77,7 @@ static Term *scope_declared_in(Term *name)
 	    !term_is(owner->parent, "ambient_declaration") &&
 	    !term_is(owner->parent->parent, "ambient_declaration"))
 		return block_round(owner);
-	return NULL;
+	return nullptr;
 }
 
 static bool is_written(Term *name)
@@ -134,12 +134,12 @@ static void refer(GHashTable *scopes, const GPtrArray *open, Term *name)
 GPtrArray *scope_bind(Term *root)
 {
 	GPtrArray *variables = g_ptr_array_new_with_free_func(variable_free);
-	g_autoptr(GHashTable) scopes =
-		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+	g_autoptr(GHashTable) scopes = g_hash_table_new_full(nullptr, nullptr, nullptr,
+							     (GDestroyNotify)g_hash_table_unref);
 	g_autoptr(GPtrArray) open = g_ptr_array_new();
 
 	term_each_part (term, root) {
-		Term *scope = is_name(term) && term->word ? scope_declared_in(term) : NULL;
+		Term *scope = is_name(term) && term->word ? scope_declared_in(term) : nullptr;
 
 		if (scope)
 			declare(scopes, scope, term, variables);
@@ -162,7 +162,7 @@ Variable *scope_top_level(const GPtrArray *variables, const char *name)
 		if (text_is(variable->name->word, name) &&
 		    !scope_declared_in(variable->name)->parent)
 			return variable;
-	return NULL;
+	return nullptr;
 }
 
 Term *scope_assigned(Term *pattern)
@@ -173,18 +173,18 @@ Term *scope_assigned(Term *pattern)
 		return term_bare(term_field(writer, "value"));
 	if (term_is(writer, "assignment_expression"))
 		return term_bare(term_field(writer, "right"));
-	return term_fills(pattern, "name") && !is_imported_name(pattern) ? writer : NULL;
+	return term_fills(pattern, "name") && !is_imported_name(pattern) ? writer : nullptr;
 }
 
 Term *scope_only_value(Term *name)
 {
 	if (!name || !name->variable || name->variable->writes->len != 1)
-		return NULL;
+		return nullptr;
 	Term *write = name->variable->writes->pdata[0];
 
 	/* `let x; ... x = 1` is undefined at first, which is all that some tests look at. */
 	if (write != name->variable->name || is_part_of_pattern(write))
-		return NULL;
+		return nullptr;
 	return scope_assigned(write);
 }
 
@@ -201,30 +201,30 @@ static Variable *variable_holding(Term *function)
 	Term *holder = term_wrapped(function)->parent;
 	Term *name = term_field(term_is(holder, "variable_declarator") ? holder : function, "name");
 
-	return name ? name->variable : NULL;
+	return name ? name->variable : nullptr;
 }
 
 GPtrArray *scope_arguments(Term *parameter)
 {
 	Term *function = term_function(parameter);
-	Variable *holder = function ? variable_holding(function) : NULL;
+	Variable *holder = function ? variable_holding(function) : nullptr;
 	g_autoptr(GPtrArray) arguments = g_ptr_array_new();
 	int index = 0;
 
 	if (!holder || holder->reads->len == 0)
-		return NULL;
+		return nullptr;
 	if (term_fills(parameter, "pattern"))
 		for (Term *other = parameter->parent->parent->first; other != parameter->parent;
 		     other = other->next)
 			index++;
 	else if (parameter->parent != function)
-		return NULL;
+		return nullptr;
 	array_each (Term, read, holder->reads) {
 		Term *argument =
-			term_fills(read, "function") ? term_argument(read->parent, index) : NULL;
+			term_fills(read, "function") ? term_argument(read->parent, index) : nullptr;
 
 		if (!argument)
-			return NULL;
+			return nullptr;
 		g_ptr_array_add(arguments, argument);
 	}
 	return g_steal_pointer(&arguments);

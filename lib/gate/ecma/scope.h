@@ -12,7 +12,7 @@ struct Variable {
 /* Set Term.variable throughout. The caller owns the array of Variable, and keeps it meanwhile. */
 GPtrArray *scope_bind(Term *root);
 
-/* The variable that a name means at the top of the file, or NULL. */
+/* The variable that a name means at the top of the file, or nullptr. */
 Variable *scope_top_level(const GPtrArray *variables, const char *name);
 
 /*
@@ -21,14 +21,14 @@ Variable *scope_top_level(const GPtrArray *variables, const char *name);
  */
 Term *scope_pattern(Term *name);
 
-/* The whole of what is assigned to a pattern, if the text shows it; else NULL. */
+/* The whole of what is assigned to a pattern, if the text shows it; else nullptr. */
 Term *scope_assigned(Term *pattern);
 
-/* The expression or declaration that is the only value that this name ever has; else NULL. */
+/* The expression or declaration that is the only value that this name ever has; else nullptr. */
 Term *scope_only_value(Term *name);
 
 /* The bare expression behind a term, after following names that have only one value. */
 Term *scope_resolve(Term *term);
 
-/* What the calls in this file pass for a parameter. NULL if there may be other callers. */
+/* What the calls in this file pass for a parameter. nullptr if there may be other callers. */
 GPtrArray *scope_arguments(Term *parameter);

@@ -25,9 +25,9 @@ Shelf *shelf_new(const Project *project, const GPtrArray *files)
 	*shelf = (Shelf){
 		.project = project,
 		.files = files,
-		.scripts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, script_free),
+		.scripts = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, script_free),
 		.parsed = g_hash_table_new(g_str_hash, g_str_equal),
-		.helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+		.helpers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
 		.sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
 		.origins = g_ptr_array_new_with_free_func(g_free),
 		.strings = g_string_chunk_new(1 << 14),
@@ -70,25 +70,25 @@ const TextFile *shelf_laid_over(const Shelf *shelf, const char *path)
 		array_each (TextFile, file, shelf->files)
 			if (text_is(file->path, path))
 				return file;
-	return NULL;
+	return nullptr;
 }
 
 void shelf_lend(Shelf *shelf, Source *source)
 {
 	g_hash_table_insert(shelf->parsed, source->path, source);
-	g_hash_table_insert(shelf->helpers, g_strdup(source->path), NULL);
+	g_hash_table_insert(shelf->helpers, g_strdup(source->path), nullptr);
 }
 
 Source *shelf_source(Shelf *shelf, const char *path)
 {
-	Source *source = path ? g_hash_table_lookup(shelf->parsed, path) : NULL;
+	Source *source = path ? g_hash_table_lookup(shelf->parsed, path) : nullptr;
 
 	if (source || !path || !source_is_supported(path))
 		return source;
 	const TextFile *file = shelf_laid_over(shelf, path);
 
 	source = file ? source_parse(path, file->text)
-		      : source_read(shelf->project->root, path, NULL);
+		      : source_read(shelf->project->root, path, nullptr);
 	if (source) {
 		g_ptr_array_add(shelf->sources, source);
 		g_hash_table_insert(shelf->parsed, source->path, source);
@@ -98,8 +98,8 @@ Source *shelf_source(Shelf *shelf, const char *path)
 
 Script *shelf_read(Shelf *shelf, const char *path)
 {
-	Script *script = path ? g_hash_table_lookup(shelf->scripts, path) : NULL;
-	Source *source = script ? NULL : shelf_source(shelf, path);
+	Script *script = path ? g_hash_table_lookup(shelf->scripts, path) : nullptr;
+	Source *source = script ? nullptr : shelf_source(shelf, path);
 
 	return source ? shelf_add(shelf, source) : script;
 }
@@ -130,7 +130,7 @@ const char *shelf_keep(Shelf *shelf, char *text)
 {
 	g_autofree char *owned = text;
 
-	return owned ? g_string_chunk_insert_const(shelf->strings, owned) : NULL;
+	return owned ? g_string_chunk_insert_const(shelf->strings, owned) : nullptr;
 }
 
 bool script_is_typescript(const Script *script)
@@ -148,7 +148,7 @@ static char *without_ending(const char *path)
 static const char *resolve_laid_over(const Script *script, const char *specifier)
 {
 	const char *root = script->shelf->project->root;
-	g_autofree char *joined = g_build_filename(script->source->path, "..", specifier, NULL);
+	g_autofree char *joined = g_build_filename(script->source->path, "..", specifier, nullptr);
 	g_autofree char *absolute = g_canonicalize_filename(joined, root);
 	g_autofree char *wanted = without_ending(absolute);
 
@@ -159,7 +159,7 @@ static const char *resolve_laid_over(const Script *script, const char *specifier
 		if (text_is(stem, wanted))
 			return file->path;
 	}
-	return NULL;
+	return nullptr;
 }
 
 const char *script_resolve(Script *script, const char *specifier)
@@ -167,9 +167,9 @@ const char *script_resolve(Script *script, const char *specifier)
 	Shelf *shelf = script->shelf;
 
 	if (!specifier || !shelf->project)
-		return NULL;
-	const char *own =
-		shelf->files && specifier[0] == '.' ? resolve_laid_over(script, specifier) : NULL;
+		return nullptr;
+	const char *own = shelf->files && specifier[0] == '.' ? resolve_laid_over(script, specifier)
+							      : nullptr;
 
 	return own ? own
 		   : shelf_keep(shelf,
@@ -179,17 +179,19 @@ const char *script_resolve(Script *script, const char *specifier)
 static bool uses_test_framework(Shelf *shelf, const char *path)
 {
 	static GRegex *mention;
-	g_autofree char *absolute = g_build_filename(shelf->project->root, path, NULL);
-	g_autofree char *text = file_read(absolute, NULL);
+	g_autofree char *absolute = g_build_filename(shelf->project->root, path, nullptr);
+	g_autofree char *text = file_read(absolute, nullptr);
 
 	if (!mention)
-		mention = g_regex_new("^(?![ \\t]*(\\*|//)).*?((from|require\\()\\s*['\"]"
-				      "(vitest|@jest/globals|node:test|chai)['\"]|"
-				      "(?<![.\\w])expect\\(.*\\)\\.(not\\.)?to[A-Z]|"
-				      "\\b(jest|vi)\\.(fn|mock|spyOn)\\()",
-				      G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+		mention =
+			g_regex_new("^(?![ \\t]*(\\*|//)).*?((from|require\\()\\s*['\"]"
+				    "(vitest|@jest/globals|node:test|chai)['\"]|"
+				    "(?<![.\\w])expect\\(.*\\)\\.(not\\.)?to[A-Z]|"
+				    "\\b(jest|vi)\\.(fn|mock|spyOn)\\()",
+				    G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, nullptr);
 	/* A source file may hold its own tests, behind import.meta.vitest. */
-	return text && !strstr(text, "import.meta.vitest") && g_regex_match(mention, text, 0, NULL);
+	return text && !strstr(text, "import.meta.vitest") &&
+	       g_regex_match(mention, text, 0, nullptr);
 }
 
 bool shelf_is_helper(Shelf *shelf, const char *path)
@@ -198,13 +200,13 @@ bool shelf_is_helper(Shelf *shelf, const char *path)
 
 	if (!path)
 		return false;
-	if (g_hash_table_lookup_extended(shelf->helpers, path, NULL, &known))
-		return known != NULL;
+	if (g_hash_table_lookup_extended(shelf->helpers, path, nullptr, &known))
+		return known != nullptr;
 	bool is_helper = shelf_laid_over(shelf, path) ||
 			 modules_only_serves_tests(shelf->project, path) ||
 			 uses_test_framework(shelf, path);
 
-	g_hash_table_insert(shelf->helpers, g_strdup(path), is_helper ? shelf : NULL);
+	g_hash_table_insert(shelf->helpers, g_strdup(path), is_helper ? shelf : nullptr);
 	return is_helper;
 }
 
@@ -220,9 +222,9 @@ GPtrArray *script_with_helpers(Script *test)
 			const char *path = script_resolve(script, import->specifier);
 			Script *helper = !import->is_type_only && shelf_is_helper(test->shelf, path)
 						 ? shelf_read(test->shelf, path)
-						 : NULL;
+						 : nullptr;
 
-			if (helper && !g_ptr_array_find(scripts, helper, NULL))
+			if (helper && !g_ptr_array_find(scripts, helper, nullptr))
 				g_ptr_array_add(scripts, helper);
 		}
 	}

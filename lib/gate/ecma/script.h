@@ -13,8 +13,8 @@ enum {
 
 /* Owns the scripts, and all strings and origins that are made for them. */
 typedef struct {
-	const Project *project; /* NULL: imports lead nowhere */
-	const GPtrArray *files; /* TextFile, laid over the project; may be NULL */
+	const Project *project; /* nullptr: imports lead nowhere */
+	const GPtrArray *files; /* TextFile, laid over the project; may be nullptr */
 	const char *test_path;  /* that of the first script */
 	GHashTable *scripts;    /* by path */
 	GHashTable *parsed;     /* Source, by path: those in `sources`, and those lent */
@@ -44,11 +44,11 @@ Script *shelf_add(Shelf *shelf, Source *source);
  * the shelf. */
 void shelf_lend(Shelf *shelf, Source *source);
 
-/* Both give NULL if path is NULL or cannot be read. */
+/* Both give nullptr if path is nullptr or cannot be read. */
 Source *shelf_source(Shelf *shelf, const char *path);
 Script *shelf_read(Shelf *shelf, const char *path);
 
-/* The candidate's file at path, or NULL. */
+/* The candidate's file at path, or nullptr. */
 const TextFile *shelf_laid_over(const Shelf *shelf, const char *path);
 
 /* True if there is a file at this absolute path, on disk or laid over it. */
@@ -57,12 +57,12 @@ bool shelf_has_file(const Shelf *shelf, const char *absolute);
 /* True if the project has a file of this name in any folder. */
 bool shelf_has_file_named(Shelf *shelf, const char *name);
 
-/* Adopt a string, which may be NULL, for as long as the shelf lives. */
+/* Adopt a string, which may be nullptr, for as long as the shelf lives. */
 const char *shelf_keep(Shelf *shelf, char *text);
 
 bool script_is_typescript(const Script *script);
 
-/* The file that a specifier, which may be NULL, means in this script; else NULL. */
+/* The file that a specifier, which may be nullptr, means in this script; else nullptr. */
 const char *script_resolve(Script *script, const char *specifier);
 
 /* True for a file that only serves tests: by its path, or because it uses a test framework. */

@@ -35,13 +35,13 @@ static bool is_foreign_assertion(Term *call)
 static Term *declaration_in_helper(Shelf *shelf, const Origin *origin)
 {
 	Script *helper =
-		shelf_is_helper(shelf, origin->file) ? shelf_read(shelf, origin->file) : NULL;
+		shelf_is_helper(shelf, origin->file) ? shelf_read(shelf, origin->file) : nullptr;
 
 	if (!helper)
-		return NULL;
+		return nullptr;
 	g_autofree char *name = g_strndup(origin->path, strcspn(origin->path, ".("));
 	Variable *variable = scope_top_level(helper->variables, name);
-	Term *value = variable ? scope_only_value(variable->name) : NULL;
+	Term *value = variable ? scope_only_value(variable->name) : nullptr;
 
 	return value ? value : helper->root;
 }
@@ -54,7 +54,7 @@ static Worth worth_of_helper(Term *code, GHashTable *helpers, int depth)
 
 	if (!code || depth > MAX_HELPER_DEPTH)
 		return best;
-	if (g_hash_table_lookup_extended(helpers, code, NULL, &known))
+	if (g_hash_table_lookup_extended(helpers, code, nullptr, &known))
 		return GPOINTER_TO_INT(known);
 	g_hash_table_insert(helpers, code, GINT_TO_POINTER(best));
 	term_each_part (term, code) {
@@ -98,7 +98,7 @@ static bool read_site(Term *term, Assertion *site, GHashTable *helpers, int dept
 GArray *sites_find(Script *script)
 {
 	GArray *sites = g_array_new(false, false, sizeof(Assertion));
-	g_autoptr(GHashTable) helpers = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) helpers = g_hash_table_new(nullptr, nullptr);
 
 	term_each_part (term, script->root) {
 		Assertion site;
@@ -114,7 +114,7 @@ static bool is_taken_from(Term *part, Term *whole)
 {
 	for (; part; part = term_is_member(part) || term_is_member(term_callee(part))
 				    ? term_bare(part->first)
-				    : NULL)
+				    : nullptr)
 		if (is_same_expression(part, whole) ||
 		    is_same_expression(scope_resolve(part), scope_resolve(whole)))
 			return true;
@@ -165,7 +165,7 @@ static double number_of(const Term *number)
 	g_autoptr(GString) digits = g_string_new(number->word);
 
 	g_string_replace(digits, "_", "", 0);
-	return g_ascii_strtod(digits->str, NULL);
+	return g_ascii_strtod(digits->str, nullptr);
 }
 
 /* Append a literal in a spelling that equal values share. False for any other term. */
@@ -192,7 +192,7 @@ static bool spell_literal(GString *spelling, Term *literal)
 	return true;
 }
 
-/* A spelling of a call of an imported function with literal arguments; else NULL. */
+/* A spelling of a call of an imported function with literal arguments; else nullptr. */
 static char *spell_call(Term *call)
 {
 	const Origin *callee = origin_called(call);
@@ -200,14 +200,14 @@ static char *spell_call(Term *call)
 
 	if (callee->path[0] == '?' || strchr(callee->path, '(') || !term_argument(call, 0) ||
 	    !spell_literal(spelling, term_field(call, "arguments")))
-		return NULL;
+		return nullptr;
 	return g_strdup(spelling->str);
 }
 
 static bool are_different_primitives(Term *a, Term *b)
 {
-	g_autoptr(GString) first = g_string_new(NULL);
-	g_autoptr(GString) second = g_string_new(NULL);
+	g_autoptr(GString) first = g_string_new(nullptr);
+	g_autoptr(GString) second = g_string_new(nullptr);
 
 	return is_primitive(a) && is_primitive(b) && spell_literal(first, a) &&
 	       spell_literal(second, b) && !g_string_equal(first, second);
@@ -216,13 +216,13 @@ static bool are_different_primitives(Term *a, Term *b)
 char *sites_contradiction(const GArray *assertions)
 {
 	g_autoptr(GHashTable) by_call =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 
 	for (guint i = 0; i < assertions->len; i++) {
 		Assertion *later = &g_array_index(assertions, Assertion, i);
 		Term *call = scope_resolve(later->subject);
-		g_autofree char *key = later->expected ? spell_call(call) : NULL;
-		const Assertion *earlier = key ? g_hash_table_lookup(by_call, key) : NULL;
+		g_autofree char *key = later->expected ? spell_call(call) : nullptr;
+		const Assertion *earlier = key ? g_hash_table_lookup(by_call, key) : nullptr;
 
 		if (earlier && are_different_primitives(earlier->expected, later->expected))
 			return g_strdup_printf(
@@ -235,5 +235,5 @@ char *sites_contradiction(const GArray *assertions)
 		if (key && !earlier)
 			g_hash_table_insert(by_call, g_steal_pointer(&key), later);
 	}
-	return NULL;
+	return nullptr;
 }

@@ -46,7 +46,7 @@ static void enter(Builder *builder, const TSTreeCursor *cursor)
 	else if (builder->parent)
 		builder->parent->first = term;
 	builder->parent = term;
-	builder->previous = NULL;
+	builder->previous = nullptr;
 }
 
 static void leave(Builder *builder, const TSTreeCursor *cursor)
@@ -85,12 +85,12 @@ Term *terms_build(Script *script, const Source *source, GStringChunk *strings, G
 
 const char *term_type(const Term *term)
 {
-	return term ? term->type : NULL;
+	return term ? term->type : nullptr;
 }
 
 const char *term_word(const Term *term)
 {
-	return term ? term->word : NULL;
+	return term ? term->word : nullptr;
 }
 
 bool term_is(const Term *term, const char *type)
@@ -125,7 +125,7 @@ bool term_within(const Term *term, const Term *outer)
 
 Term *term_first(const Term *term)
 {
-	return term ? term->first : NULL;
+	return term ? term->first : nullptr;
 }
 
 Term *term_field(const Term *term, const char *field)
@@ -133,12 +133,12 @@ Term *term_field(const Term *term, const char *field)
 	term_each_child (child, term)
 		if (term_fills(child, field))
 			return child;
-	return NULL;
+	return nullptr;
 }
 
 Term *term_callee(const Term *call)
 {
-	return term_is_call(call) ? term_bare(call->first) : NULL;
+	return term_is_call(call) ? term_bare(call->first) : nullptr;
 }
 
 Term *term_argument(const Term *call, int index)
@@ -149,26 +149,26 @@ Term *term_argument(const Term *call, int index)
 		term_each_child (argument, list)
 			if (index-- == 0)
 				return term_bare(argument);
-	return NULL;
+	return nullptr;
 }
 
 Term *term_function(const Term *term)
 {
-	Term *outer = term ? term->parent : NULL;
+	Term *outer = term ? term->parent : nullptr;
 
 	while (outer && !term_is_function(outer))
 		outer = outer->parent;
 	return outer;
 }
 
-/* The expression that a wrapping holds; NULL if this is none. */
+/* The expression that a wrapping holds; nullptr if this is none. */
 static Term *wrapped_by(const Term *term)
 {
 	if (term_in(term, "parenthesized_expression", "await_expression", "non_null_expression",
 		    "as_expression", "satisfies_expression", "instantiation_expression"))
 		return term_first(term);
 	if (!term_in(term, "type_assertion", "sequence_expression"))
-		return NULL;
+		return nullptr;
 	Term *last = term_first(term);
 
 	while (last && last->next)
@@ -193,13 +193,13 @@ Term *term_wrapped(Term *term)
 Term *term_passed_to(Term *term)
 {
 	term = term_wrapped(term);
-	return term && term_is(term->parent, "arguments") ? term->parent->parent : NULL;
+	return term && term_is(term->parent, "arguments") ? term->parent->parent : nullptr;
 }
 
 Term *term_returned(Term *function)
 {
-	Term *body = term_is_function(function) ? term_field(function, "body") : NULL;
-	Term *only = NULL;
+	Term *body = term_is_function(function) ? term_field(function, "body") : nullptr;
+	Term *only = nullptr;
 
 	if (!body || !term_is(body, "statement_block"))
 		return term_bare(body);
@@ -208,7 +208,7 @@ Term *term_returned(Term *function)
 		if (!term_is(part, "return_statement"))
 			continue;
 		if (only)
-			return NULL;
+			return nullptr;
 		only = part;
 	}
 	return term_bare(term_first(only));

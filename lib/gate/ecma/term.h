@@ -1,6 +1,6 @@
 /*
  * A syntax tree to reason over. Unlike a tree-sitter node, a term knows its parent at no cost and
- * can hold what was learnt about it. Every function here accepts NULL, so that calls can be
+ * can hold what was learnt about it. Every function here accepts nullptr, so that calls can be
  * chained.
  */
 #pragma once
@@ -17,13 +17,13 @@ struct Term {
 	Script *script;
 	TSNode node;
 	const char *type;
-	const char *field; /* its role in its parent, or NULL */
-	const char *word;  /* its text, if it is a name, a number or the like; else NULL */
-	const char *sign;  /* the operator of a unary, binary or compound expression; else NULL */
+	const char *field; /* its role in its parent, or nullptr */
+	const char *word;  /* its text, if it is a name, a number or the like; else nullptr */
+	const char *sign; /* the operator of a unary, binary or compound expression; else nullptr */
 	Term *parent, *first, *next;
 	Term *end; /* terms lie in one array, in the order of the text; this follows its last part
 		    */
-	Variable *variable;   /* the one that it names, or NULL */
+	Variable *variable;   /* the one that it names, or nullptr */
 	const Origin *origin; /* see origin_of() */
 	const char *text;     /* see text_of() */
 	bool text_sought;
@@ -33,7 +33,7 @@ struct Term {
 #define term_each_child(child, term)                                                               \
 	for (Term *child = term_first(term); child; child = child->next)
 
-/* Loop over a term, which is not NULL, and all that lies inside it. */
+/* Loop over a term, which is not nullptr, and all that lies inside it. */
 #define term_each_part(part, term) for (Term *part = (term); part < (term)->end; part++)
 
 #define term_in(term, ...) text_in(term_type(term), STRINGS(__VA_ARGS__))
@@ -62,7 +62,7 @@ Term *term_callee(const Term *call);
 /* Counted from 0, and bare. */
 Term *term_argument(const Term *call, int index);
 
-/* The nearest function round it, or NULL. */
+/* The nearest function round it, or nullptr. */
 Term *term_function(const Term *term);
 
 /* What is left without parentheses, `await`, `!` and type assertions. */
@@ -71,10 +71,10 @@ Term *term_bare(Term *term);
 /* The reverse: the widest expression that is only this one in such wrappings. */
 Term *term_wrapped(Term *term);
 
-/* The call that it is an argument of, or NULL. */
+/* The call that it is an argument of, or nullptr. */
 Term *term_passed_to(Term *term);
 
-/* What a function returns, if it does so in one place; else NULL. */
+/* What a function returns, if it does so in one place; else nullptr. */
 Term *term_returned(Term *function);
 
 /* Both count from 1. */

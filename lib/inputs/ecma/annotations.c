@@ -134,7 +134,7 @@ static Type *read_type(Reader reader, const Source *source, TSNode node)
 	return type;
 }
 
-/* The type that `@param {type} name` gives in the comment above a function, or NULL. */
+/* The type that `@param {type} name` gives in the comment above a function, or nullptr. */
 static Type *documented_type(Reader reader, const Function *function, Field *parameter)
 {
 	TSNode statement = function->declaration;
@@ -145,19 +145,19 @@ static Type *documented_type(Reader reader, const Function *function, Field *par
 	g_autofree char *name = g_regex_escape_string(parameter->name, -1);
 	g_autofree char *pattern =
 		g_strdup_printf("@param\\s+\\{(.+)\\}\\s+(\\[?)%s(?![\\w.])", name);
-	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
+	g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, nullptr);
+	g_autoptr(GMatchInfo) match = nullptr;
 
 	if (!regex || !node_is(comment, "comment") ||
 	    !g_regex_match(regex, text_of(reader, function->source, comment), 0, &match))
-		return NULL;
+		return nullptr;
 	g_autofree char *written = g_match_info_fetch(match, 1);
 	g_autofree char *bracket = g_match_info_fetch(match, 2);
 	g_autoptr(Source) alias =
 		source_parse("type.ts", arena_printf(reader.arena, "type T = %s;", written));
 
 	parameter->optional |= *bracket != '\0';
-	return source_first_error(alias) ? NULL
+	return source_first_error(alias) ? nullptr
 					 : read_type(reader, alias, declared_type(alias, "T"));
 }
 
@@ -197,7 +197,7 @@ static void read_parameter(Reader reader, const Function *function, TSNode node,
 	Field *field = add_field(
 		reader, into,
 		node_is(name, "identifier") ? text_of(reader, function->source, name) : "options",
-		NULL);
+		nullptr);
 
 	field->rest = is_rest;
 	field->optional = is_rest || node_is(node, "optional_parameter") ||
@@ -247,7 +247,7 @@ Type *annotated_export(Arena *arena, const Outline *outline, const char *export_
 {
 	Reader reader = { arena, outline, 0 };
 	Type *type = type_new(arena, TYPE_OBJECT), *instance = type_new(arena, TYPE_OBJECT);
-	Signature *constructor = NULL;
+	Signature *constructor = nullptr;
 
 	array_each (Function, function, source_functions(outline->source)) {
 		if (!text_is(function->export_name, export_name))
@@ -266,7 +266,7 @@ Type *annotated_export(Arena *arena, const Outline *outline, const char *export_
 				   function, signature);
 	}
 	if (!constructor && !instance->fields->len)
-		return type->calls->len || type->fields->len ? type : NULL;
+		return type->calls->len || type->fields->len ? type : nullptr;
 	Maker *maker = arena_alloc(arena, sizeof *maker);
 
 	constructor = constructor ? constructor : signature_new(reader);

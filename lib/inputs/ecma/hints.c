@@ -90,7 +90,7 @@ static const char *subject_of(const Scan *scan, TSNode node)
 		else
 			node = callee;
 	}
-	return NULL;
+	return nullptr;
 }
 
 static Use *use_of(const Scan *scan, TSNode node)
@@ -117,7 +117,7 @@ static void note_signature(const Scan *scan, TSNode subject, const Value *byte)
 	TSNode index = node_text_is(scan->outline->source, method, "getUint8")
 			       ? node_child(node_field(subject, "arguments"), 0)
 			       : node_field(subject, "index");
-	const Value *place = node_exists(index) ? value_of(scan, index) : NULL;
+	const Value *place = node_exists(index) ? value_of(scan, index) : nullptr;
 
 	if (place && place->kind == VALUE_NUMBER && place->number >= 0 &&
 	    place->number < SIGNATURE_BYTES && byte->number > 0 && byte->number <= G_MAXUINT8)
@@ -214,7 +214,7 @@ static void scan_call(const Scan *scan, TSNode node)
 	TSNode parameter = node_child(node_field(first, "parameters"), 0);
 	const char *method = text_of(scan, node_field(callee, "property"));
 	const Value *list =
-		text_in(method, STRINGS("includes", "has")) ? value_of(scan, owner) : NULL;
+		text_in(method, STRINGS("includes", "has")) ? value_of(scan, owner) : nullptr;
 
 	use_of(scan, callee)->called = true;
 	if (text_in(method, STRINGS("startsWith", "endsWith", "includes", "indexOf")))
@@ -295,7 +295,7 @@ static bool scan_node(TSNode node, void *data)
 void hints_add_code(Hints *hints, const Outline *outline, TSNode node)
 {
 	g_hash_table_remove_all(hints->aliases);
-	node_walk(node, scan_node, NULL, &(Scan){ hints, outline });
+	node_walk(node, scan_node, nullptr, &(Scan){ hints, outline });
 }
 
 static bool scan_example(TSNode node, void *data)
@@ -325,7 +325,7 @@ static bool scan_example(TSNode node, void *data)
 		return true;
 	node_each_child (argument, node_field(node, "arguments")) {
 		value_append(arena, call, value_of(scan, argument));
-		is_informative |= call->items[call->count - 1] != NULL;
+		is_informative |= call->items[call->count - 1] != nullptr;
 	}
 	if (is_informative)
 		g_ptr_array_add(examples, call);
@@ -334,7 +334,7 @@ static bool scan_example(TSNode node, void *data)
 
 void hints_add_calls(Hints *hints, const Outline *outline)
 {
-	node_walk(ts_tree_root_node(outline->source->tree), scan_example, NULL,
+	node_walk(ts_tree_root_node(outline->source->tree), scan_example, nullptr,
 		  &(Scan){ hints, outline });
 }
 
@@ -343,9 +343,9 @@ void hints_merge_calls(Hints *hints, const Hints *other)
 	GHashTableIter names;
 	void *name, *calls;
 
-	g_ptr_array_extend(hints->borrowed, other->borrowed, NULL, NULL);
+	g_ptr_array_extend(hints->borrowed, other->borrowed, nullptr, nullptr);
 	g_hash_table_iter_init(&names, other->examples);
 	while (g_hash_table_iter_next(&names, &name, &calls))
-		g_ptr_array_extend(arena_list_at(hints->arena, hints->examples, name), calls, NULL,
-				   NULL);
+		g_ptr_array_extend(arena_list_at(hints->arena, hints->examples, name), calls,
+				   nullptr, nullptr);
 }

@@ -16,7 +16,7 @@ enum {
 typedef struct {
 	Arena *arena;
 	const Outline *outline;
-	const Importer *importer; /* NULL: only literals */
+	const Importer *importer; /* nullptr: only literals */
 	int parts, depth;
 } Reader;
 
@@ -60,8 +60,8 @@ static Value *read_number(Reader *reader, TSNode node)
 		g_str_has_prefix(digits->str, "0b") ? 2 : g_str_has_prefix(digits->str, "0o") * 8;
 
 	return value_number(reader->arena,
-			    base ? (double)g_ascii_strtoull(digits->str + 2, NULL, (guint)base)
-				 : g_ascii_strtod(digits->str, NULL));
+			    base ? (double)g_ascii_strtoull(digits->str + 2, nullptr, (guint)base)
+				 : g_ascii_strtod(digits->str, nullptr));
 }
 
 /* An address with a password or key in it must not be called, or copied into another file. */
@@ -72,7 +72,7 @@ static Value *read_string(Reader *reader, TSNode node)
 
 	if (!text || strlen(text) > MAX_STRING_BYTES ||
 	    (strstr(text, "://") && strchr(strstr(text, "://"), '@')))
-		return NULL;
+		return nullptr;
 	return value_string(reader->arena, text);
 }
 
@@ -85,7 +85,7 @@ static Value *read_arithmetic(Reader *reader, TSNode node)
 	const Value *right = read_value(reader, node_field(node, is_unary ? "argument" : "right"));
 
 	if (!left || !right || left->kind != VALUE_NUMBER || right->kind != VALUE_NUMBER)
-		return NULL;
+		return nullptr;
 	double a = left->number, b = right->number;
 	double result = text_is(sign, "+")    ? a + b
 			: text_is(sign, "-")  ? a - b
@@ -94,7 +94,7 @@ static Value *read_arithmetic(Reader *reader, TSNode node)
 			: text_is(sign, "**") ? pow(a, b)
 					      : NAN;
 
-	return isfinite(result) ? value_number(reader->arena, result) : NULL;
+	return isfinite(result) ? value_number(reader->arena, result) : nullptr;
 }
 
 static Value *read_items(Reader *reader, TSNode list, Value *into)
@@ -103,7 +103,7 @@ static Value *read_items(Reader *reader, TSNode list, Value *into)
 		Value *item = read_value(reader, child);
 
 		if (!item)
-			return NULL;
+			return nullptr;
 		item->optional = into->kind == VALUE_ARRAY;
 		value_append(reader->arena, into, item);
 	}
@@ -123,7 +123,7 @@ static Value *read_object(Reader *reader, TSNode node)
 		bool is_unread = !item || node_is(key, "computed_property_name");
 
 		if (is_unread && reader->importer)
-			return NULL;
+			return nullptr;
 		if (is_unread)
 			continue;
 		item->optional = true;
@@ -144,7 +144,7 @@ static Value *as_date(Reader *reader, const Value *call)
 
 	return date && call->count > 1 && parts[0] > 1970 && parts[0] < 2100
 		       ? value_date(reader->arena, (double)g_date_time_to_unix(date))
-		       : NULL;
+		       : nullptr;
 }
 
 /* What any test has, that neither reads nor changes anything outside it. */
@@ -161,7 +161,7 @@ static Value *read_name(Reader *reader, TSNode node)
 	const char *local = reader->importer->rename(name, reader->importer->data);
 
 	return local || is_pure_global(name) ? value_atom(reader->arena, local ? local : name)
-					     : NULL;
+					     : nullptr;
 }
 
 /* Add to an expression a member, or the opening of a call. Returns the new whole, and its end in
@@ -181,7 +181,7 @@ static Value *extend(Reader *reader, Value *base, const char *text, Value **link
 		value_append(reader->arena, chain, *link);
 	}
 	if ((*link)->kind != VALUE_ATOM || strstr((*link)->text, "=>"))
-		return NULL;
+		return nullptr;
 	(*link)->text = arena_printf(reader->arena, "%s%s", (*link)->text, text);
 	return chain;
 }
@@ -191,15 +191,15 @@ static Value *read_call(Reader *reader, TSNode node)
 	bool is_new = node_is(node, "new_expression");
 	Value *callee = read_value(reader, node_field(node, is_new ? "constructor" : "function"));
 	TSNode arguments = node_field(node, "arguments");
-	Value *link = NULL;
+	Value *link = nullptr;
 
 	if (!callee || !node_is(arguments, "arguments") || (is_new && callee->kind != VALUE_ATOM) ||
 	    !(callee = extend(reader, callee, "(", &link)))
-		return NULL;
+		return nullptr;
 	link->kind = VALUE_CALL;
 	link->text = arena_printf(reader->arena, "%s%s", is_new ? "new " : "", link->text);
 	link->after = ")";
-	return read_items(reader, arguments, link) ? callee : NULL;
+	return read_items(reader, arguments, link) ? callee : nullptr;
 }
 
 typedef struct {
@@ -214,19 +214,19 @@ static bool copy_callback_part(TSNode node, void *data)
 {
 	Callback *callback = data;
 	Reader *reader = callback->reader;
-	const char *text = NULL;
+	const char *text = nullptr;
 
 	if (node_is(node, "string")) {
 		const Value *string = read_string(reader, node);
 
-		callback->is_closed &= string != NULL;
-		text = string ? string_text(reader->arena, string->text) : NULL;
+		callback->is_closed &= string != nullptr;
+		text = string ? string_text(reader->arena, string->text) : nullptr;
 	} else if (node_in(node, STRINGS("identifier", "shorthand_property_identifier")) &&
 		   !list_has_text(callback->parameters, text_of(reader, node))) {
-		const Value *name = node_is(node, "identifier") ? read_name(reader, node) : NULL;
+		const Value *name = node_is(node, "identifier") ? read_name(reader, node) : nullptr;
 
-		callback->is_closed &= name != NULL;
-		text = name ? name->text : NULL;
+		callback->is_closed &= name != nullptr;
+		text = name ? name->text : nullptr;
 	}
 	callback->is_closed &=
 		!strstr(node_kind(node), "type") &&
@@ -245,14 +245,14 @@ static Value *read_callback(Reader *reader, TSNode node)
 	Callback callback = { reader, splice, node_start(node), arena_list(reader->arena), true };
 
 	if (strlen(text) > MAX_CALLBACK_BYTES || strchr(text, '\n'))
-		return NULL;
+		return nullptr;
 	list_add_text(callback.parameters, text_of(reader, node_field(node, "parameter")));
 	node_each_child (parameter, node_field(node, "parameters"))
 		list_add_text(callback.parameters,
 			      text_of(reader, node_field(parameter, "pattern")));
-	node_walk(node, copy_callback_part, NULL, &callback);
-	text = callback.is_closed ? arena_keep(reader->arena, splice_apply(splice)) : NULL;
-	return text ? value_atom(reader->arena, text) : NULL;
+	node_walk(node, copy_callback_part, nullptr, &callback);
+	text = callback.is_closed ? arena_keep(reader->arena, splice_apply(splice)) : nullptr;
+	return text ? value_atom(reader->arena, text) : nullptr;
 }
 
 static Value *read_pattern(Reader *reader, TSNode node)
@@ -290,8 +290,9 @@ static Value *read_new(Reader *reader, TSNode node)
 
 	if (!text_in(name, STRINGS("Date", "Map", "Set", "Error", "TypeError", "Uint8Array",
 				   "ArrayBuffer", "DataView", "URL")))
-		return reader->importer ? read_call(reader, node) : NULL;
-	Value *call = value_call(reader->arena, arena_printf(reader->arena, "new %s", name), NULL);
+		return reader->importer ? read_call(reader, node) : nullptr;
+	Value *call =
+		value_call(reader->arena, arena_printf(reader->arena, "new %s", name), nullptr);
 
 	call = read_items(reader, node_field(node, "arguments"), call);
 	return call && text_is(name, "Date") ? as_date(reader, call) : call;
@@ -310,9 +311,10 @@ static Value *read_member(Reader *reader, TSNode node)
 
 	if (reader->importer && owner && owner->kind != VALUE_OBJECT)
 		return extend(reader, owner, member_text(reader->arena, name), &link);
-	const Value *item = owner && owner->kind == VALUE_OBJECT ? value_item(owner, name) : NULL;
+	const Value *item =
+		owner && owner->kind == VALUE_OBJECT ? value_item(owner, name) : nullptr;
 
-	return item ? value_copy(reader->arena, item) : NULL;
+	return item ? value_copy(reader->arena, item) : nullptr;
 }
 
 static Value *read_node(Reader *reader, TSNode node)
@@ -337,7 +339,7 @@ static Value *read_node(Reader *reader, TSNode node)
 static Value *read_value(Reader *reader, TSNode node)
 {
 	if (++reader->parts > MAX_PARTS || reader->depth == MAX_DEPTH)
-		return NULL;
+		return nullptr;
 	reader->depth++;
 	Value *value = read_node(reader, literal_source(reader->outline, node_unwrap(node)));
 
@@ -347,7 +349,7 @@ static Value *read_value(Reader *reader, TSNode node)
 
 Value *literal_value(Arena *arena, const Outline *outline, TSNode node)
 {
-	return read_value(&(Reader){ arena, outline, NULL, 0, 0 }, node);
+	return read_value(&(Reader){ arena, outline, nullptr, 0, 0 }, node);
 }
 
 Value *expression_value(Arena *arena, const Outline *outline, TSNode node, const Importer *importer)

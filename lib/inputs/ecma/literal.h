@@ -5,12 +5,12 @@
 #include "inputs/value.h"
 
 /*
- * The value of an expression made of literals, constants and the language's own containers; NULL
+ * The value of an expression made of literals, constants and the language's own containers; nullptr
  * for anything else. The fields of an object that are something else are left out.
  */
 Value *literal_value(Arena *arena, const Outline *outline, TSNode node);
 
-/* What a new test calls a name that the file imports; NULL if it cannot have it. */
+/* What a new test calls a name that the file imports; nullptr if it cannot have it. */
 typedef struct {
 	const char *(*rename)(const char *name, void *data);
 	void *data;

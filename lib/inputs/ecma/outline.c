@@ -34,7 +34,7 @@ static Declaration *declare(Outline *outline, const char *name, const Function *
 	*declaration = (Declaration){
 		name, function, node, false, arena_list(outline->arena), arena_list(outline->arena)
 	};
-	node_walk(node, note_mention, NULL, &(Mentions){ outline, declaration });
+	node_walk(node, note_mention, nullptr, &(Mentions){ outline, declaration });
 	g_ptr_array_add(outline->declarations, declaration);
 	g_ptr_array_add(arena_list_at(outline->arena, outline->by_name, name), declaration);
 	return declaration;
@@ -59,7 +59,7 @@ static void declare_variables(Outline *outline, TSNode statement)
 
 		if (!name || g_hash_table_contains(outline->by_name, name))
 			continue;
-		Declaration *variable = declare(outline, name, NULL, declarator);
+		Declaration *variable = declare(outline, name, nullptr, declarator);
 
 		variable->is_assignable = is_assignable;
 		if (node_is(node_field(declarator, "name"), "identifier") &&
@@ -83,7 +83,7 @@ static bool note_variable(TSNode node, void *data)
 	if (!assigns &&
 	    (!node_is(node, "variable_declarator") || !node_exists(node_field(node, "value"))))
 		return true;
-	const char *name = node_is(variable, "identifier") ? text_of(outline, variable) : NULL;
+	const char *name = node_is(variable, "identifier") ? text_of(outline, variable) : nullptr;
 	TSNode *value = arena_alloc(outline->arena, sizeof *value);
 
 	*value = node_field(node, assigns ? "right" : "value");
@@ -112,7 +112,7 @@ Outline *outline_new(Arena *arena, Source *source)
 		declare_variables(outline, node_is(statement, "export_statement")
 						   ? node_field(statement, "declaration")
 						   : statement);
-	node_walk(root, note_variable, NULL, outline);
+	node_walk(root, note_variable, nullptr, outline);
 	return outline;
 }
 
@@ -125,7 +125,7 @@ const Binding *source_binding(Source *source, const char *local, const Import **
 				*from = import;
 				return binding;
 			}
-	return NULL;
+	return nullptr;
 }
 
 const Declaration *outline_declaration(const Outline *outline, const Function *function)
@@ -133,20 +133,20 @@ const Declaration *outline_declaration(const Outline *outline, const Function *f
 	array_each (Declaration, declaration, outline->declarations)
 		if (declaration->function == function)
 			return declaration;
-	return NULL;
+	return nullptr;
 }
 
 static const char *owner_of(const Declaration *declaration)
 {
 	const Function *function = declaration->function;
 
-	return function && function->kind != FUNCTION_CONSTRUCTOR ? function->owner : NULL;
+	return function && function->kind != FUNCTION_CONSTRUCTOR ? function->owner : nullptr;
 }
 
 /* A class that has a member of that name means its own. */
 static bool is_shadowed(const Outline *outline, const Declaration *from, const Declaration *to)
 {
-	const char *owner = from->function ? from->function->owner : NULL;
+	const char *owner = from->function ? from->function->owner : nullptr;
 
 	if (text_is(owner, owner_of(to)))
 		return false;
@@ -178,7 +178,7 @@ static GPtrArray *spread(const Outline *outline, const Declaration *start, guint
 			if (found->len < limit &&
 			    (forwards ? mentions(outline, known, other)
 				      : mentions(outline, other, known)) &&
-			    !g_ptr_array_find(found, other, NULL))
+			    !g_ptr_array_find(found, other, nullptr))
 				g_ptr_array_add(found, other);
 		}
 	return found;

@@ -88,7 +88,7 @@ static const char *name_of(const Writer *writer, const Value *value)
 {
 	const Rendering *rendering = writer->rendering;
 
-	return rendering->name_of ? rendering->name_of(value, rendering->data) : NULL;
+	return rendering->name_of ? rendering->name_of(value, rendering->data) : nullptr;
 }
 
 static void write_items(Writer *writer, const Value *value, const char *before, const char *after,
@@ -160,7 +160,8 @@ static void write_bare(Writer *writer, const Value *value, bool within_cast)
 static const char *cast_of(const Writer *writer, const Value *value)
 {
 	const Rendering *rendering = writer->rendering;
-	const char *type = rendering->cast_of ? rendering->cast_of(value, rendering->data) : NULL;
+	const char *type =
+		rendering->cast_of ? rendering->cast_of(value, rendering->data) : nullptr;
 
 	return type ? type : "never";
 }
@@ -186,7 +187,7 @@ static void write_value(Writer *writer, const Value *value, bool within_cast)
 
 const char *value_text(Arena *arena, const Value *value, const Rendering *rendering)
 {
-	Writer writer = { arena, rendering, g_string_new(NULL) };
+	Writer writer = { arena, rendering, g_string_new(nullptr) };
 
 	write_value(&writer, value, false);
 	return arena_keep(arena, g_string_free(writer.out, false));
@@ -194,7 +195,7 @@ const char *value_text(Arena *arena, const Value *value, const Rendering *render
 
 const char *value_definition(Arena *arena, const Value *value, const Rendering *rendering)
 {
-	Writer writer = { arena, rendering, g_string_new(NULL) };
+	Writer writer = { arena, rendering, g_string_new(nullptr) };
 
 	write_bare(&writer, value, value->cast);
 	return arena_keep(arena, g_string_free(writer.out, false));

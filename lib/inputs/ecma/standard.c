@@ -22,7 +22,7 @@ static Type *compound(Generator *generator, TypeKind kind, Type *first, Type *se
 
 static Value *list_of(Generator *generator, Type *item, const char *name)
 {
-	return generate(generator, compound(generator, TYPE_ARRAY, item, NULL), name);
+	return generate(generator, compound(generator, TYPE_ARRAY, item, nullptr), name);
 }
 
 static Value *binary(Generator *generator, const char *kind)
@@ -83,7 +83,7 @@ static Value *observable(Generator *generator, Type *type, const char *name)
 				: generate(generator, argument_of(generator, type, 0), name));
 }
 
-/* Only a runner with a DOM has these, so a stub is tried too. NULL for any other type. */
+/* Only a runner with a DOM has these, so a stub is tried too. nullptr for any other type. */
 static Value *dom_value(Generator *generator, const char *kind)
 {
 	static const char *const tags[][2] = {
@@ -99,14 +99,14 @@ static Value *dom_value(Generator *generator, const char *kind)
 	};
 
 	if (chance(generator, 50))
-		return NULL;
+		return nullptr;
 	for (size_t i = 0; i < G_N_ELEMENTS(tags); i++)
 		if (text_is(kind, tags[i][0]))
 			return value_atom(generator->arena,
 					  arena_printf(generator->arena,
 						       "document.createElement(\"%s\")",
 						       tags[i][1]));
-	return text_is(kind, "Document") ? value_atom(generator->arena, "document") : NULL;
+	return text_is(kind, "Document") ? value_atom(generator->arena, "document") : nullptr;
 }
 
 Value *generate_standard(Generator *generator, Type *type, const char *name)
@@ -115,7 +115,7 @@ Value *generate_standard(Generator *generator, Type *type, const char *name)
 	const char *kind = type->standard;
 
 	if (!kind)
-		return NULL;
+		return nullptr;
 	if (text_is(kind, "Date"))
 		return generate_date(generator);
 	if (text_is(kind, "Observable") && type->supply)
@@ -125,7 +125,7 @@ Value *generate_standard(Generator *generator, Type *type, const char *name)
 	if (text_is(kind, "Error"))
 		return error_value(generator);
 	if (text_is(kind, "Function"))
-		return generate_function(generator, NULL, name);
+		return generate_function(generator, nullptr, name);
 	if (text_is(kind, "URL"))
 		return value_call(arena, "new URL",
 				  value_string(arena, "https://example.test/a?b=1"));
@@ -192,23 +192,23 @@ Type *flavoured(Generator *generator, Type *type)
 	return record;
 }
 
-/* The body of a callback that uses its first argument, `item`, or NULL. */
+/* The body of a callback that uses its first argument, `item`, or nullptr. */
 static const char *unary_body(Generator *generator, Type *takes, Type *gives)
 {
 	const char *number = takes->kind == TYPE_NUMBER   ? "item"
 			     : takes->kind == TYPE_STRING ? "item.length"
 			     : type_field(takes, "id")    ? "item.id"
-							  : NULL;
+							  : nullptr;
 
 	if (gives->kind == TYPE_STRING)
 		return takes->kind == TYPE_STRING ? "item.toUpperCase()" : "String(item)";
 	if (!number)
-		return NULL;
+		return nullptr;
 	if (gives->kind == TYPE_BOOLEAN)
 		return arena_printf(generator->arena, "%s > 1", number);
 	if (gives->kind == TYPE_NUMBER || gives->kind == TYPE_UNKNOWN)
 		return arena_printf(generator->arena, "%s * 2", number);
-	return NULL;
+	return nullptr;
 }
 
 static Value *responsive_function(Generator *generator, const Signature *signature)
@@ -226,14 +226,14 @@ static Value *responsive_function(Generator *generator, const Signature *signatu
 	    takes->kind == TYPE_NUMBER && chance(generator, 60))
 		return value_atom(generator->arena, "(a, b) => a - b");
 	if (!body)
-		return NULL;
+		return nullptr;
 	return value_atom(generator->arena,
 			  arena_printf(generator->arena, "%s(item) => %s", prefix, body));
 }
 
 Value *generate_function(Generator *generator, const Signature *signature, const char *name)
 {
-	Value *function = NULL;
+	Value *function = nullptr;
 
 	if (signature && signature->parameters->len && generator->depth < 3 &&
 	    chance(generator, 50))
@@ -276,7 +276,7 @@ bool is_own_member(const char *member)
 					"hasOwnProperty"));
 }
 
-/* An object with the members that the code reads from it; NULL if it reads none. */
+/* An object with the members that the code reads from it; nullptr if it reads none. */
 static Type *record_by_use(Generator *generator, const Use *use)
 {
 	Type *record = type_new(generator->arena, TYPE_OBJECT);
@@ -289,7 +289,7 @@ static Type *record_by_use(Generator *generator, const Use *use)
 		if (is_own_member(member))
 			g_ptr_array_add(record->fields, field);
 	}
-	return record->fields->len ? record : NULL;
+	return record->fields->len ? record : nullptr;
 }
 
 /* A word as `typeof` and `instanceof` have them. */
@@ -317,7 +317,7 @@ static const char *likely_kind(Generator *generator, const Use *use, bool as_ite
 		return "string";
 	if (compared && text_in(compared->text, STRINGS("true", "false")))
 		return "boolean";
-	return use->counted || uses_any(use, STRINGS("toFixed")) ? "number" : NULL;
+	return use->counted || uses_any(use, STRINGS("toFixed")) ? "number" : nullptr;
 }
 
 static Type *type_of_kind(Generator *generator, const char *kind, const Use *use, bool as_item)
@@ -336,12 +336,12 @@ static Type *type_of_kind(Generator *generator, const char *kind, const Use *use
 		if (text_is(kind, words[i]))
 			return type_new(generator->arena, (TypeKind)i);
 	if (text_is(kind, "Array") && !as_item) {
-		const char *item = use ? likely_kind(generator, use, true) : NULL;
+		const char *item = use ? likely_kind(generator, use, true) : nullptr;
 
 		return compound(generator, TYPE_ARRAY,
 				item ? type_of_kind(generator, item, use, true)
 				     : type_new(generator->arena, TYPE_PARAMETER),
-				NULL);
+				nullptr);
 	}
 	type = type_new(generator->arena, TYPE_OBJECT);
 	type->standard = text_is(kind, "function") ? "Function" : kind;
@@ -356,9 +356,9 @@ Value *generate_untyped(Generator *generator, const char *name)
 {
 	const Use *use = hints_use(generator->hints, name);
 	const char *kind =
-		use && !chance(generator, 15) ? likely_kind(generator, use, false) : NULL;
+		use && !chance(generator, 15) ? likely_kind(generator, use, false) : nullptr;
 	const Value *compared =
-		chance(generator, 15) ? hinted_value(generator, name, VALUE_ATOM) : NULL;
+		chance(generator, 15) ? hinted_value(generator, name, VALUE_ATOM) : nullptr;
 
 	if (compared)
 		return value_copy(generator->arena, compared);

@@ -3,10 +3,10 @@
 
 #include "inputs/generator.h"
 
-/* A Date, Map, Promise or the like; NULL if the type is none of those. */
+/* A Date, Map, Promise or the like; nullptr if the type is none of those. */
 Value *generate_standard(Generator *generator, Type *type, const char *name);
 
-/* A callback. The signature may be NULL. */
+/* A callback. The signature may be nullptr. */
 Value *generate_function(Generator *generator, const Signature *signature, const char *name);
 
 /* A value for a place with no type, judged by what the code does with it. */

@@ -2,7 +2,7 @@
 #include "mutant/ecma/finder.h"
 
 static const char *const removed_methods[] = { "charAt", "filter",    "reverse", "slice", "sort",
-					       "substr", "substring", "trim",    NULL };
+					       "substr", "substring", "trim",    nullptr };
 
 /* Each is swapped for the other. */
 static const char *const method_pairs[][2] = {
@@ -108,10 +108,11 @@ static void mutate_array_call(Finder *finder)
 	if (!node_text_is(finder->source, node_child(node, 0), "Array"))
 		return;
 	bool has_arguments = node_exists(node_child(node_field(node, "arguments"), 0));
-	g_autofree char *replacement = g_strconcat(node_is(node, "new_expression") ? "new " : "",
-						   has_arguments ? "Array()" : "Array([])", NULL);
+	g_autofree char *replacement =
+		g_strconcat(node_is(node, "new_expression") ? "new " : "",
+			    has_arguments ? "Array()" : "Array([])", nullptr);
 
-	finder_offer(finder, "ArrayDeclaration", replacement, NULL);
+	finder_offer(finder, "ArrayDeclaration", replacement, nullptr);
 }
 
 /* True if nothing can be seen to happen before its body starts, and it returns the body's value. */
@@ -138,7 +139,7 @@ static void mutate_arrow(Finder *finder)
 	if (node_in(without_parentheses(body), STRINGS("statement_block", "undefined")) ||
 	    node_is(name, "computed_property_name")) /* the switch could not keep its name */
 		return;
-	Site *site = finder_offer(finder, "ArrowFunction", "() => undefined", NULL);
+	Site *site = finder_offer(finder, "ArrowFunction", "() => undefined", nullptr);
 
 	if (!site)
 		return;

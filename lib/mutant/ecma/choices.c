@@ -22,10 +22,11 @@ static void choose_named_value(Writer *writer, const Site *site)
 /* The mutants that stand in for the whole expression. */
 static void choose_expression(Writer *writer, const GPtrArray *sites)
 {
-	g_autoptr(GString) choices = g_string_new(NULL);
+	g_autoptr(GString) choices = g_string_new(nullptr);
 
 	array_each (Site, site, sites) {
-		g_autofree char *copy = site->form == FORM_COPY ? writer_copy(writer, site) : NULL;
+		g_autofree char *copy =
+			site->form == FORM_COPY ? writer_copy(writer, site) : nullptr;
 
 		if (site->form == FORM_VALUE || copy)
 			g_string_append_printf(choices, ON "?(%s):", site->mutant.id,
@@ -40,7 +41,7 @@ static void choose_expression(Writer *writer, const GPtrArray *sites)
 static void choose_operator(Writer *writer, const GPtrArray *sites)
 {
 	TSNode node = writer->node, token = node_field(node, "operator");
-	g_autoptr(GString) choices = g_string_new(NULL);
+	g_autoptr(GString) choices = g_string_new(nullptr);
 
 	array_each (Site, site, sites)
 		if (site->form == FORM_OPERATOR)
@@ -62,7 +63,7 @@ static const char *needs_right_operand(const char *symbol)
 static void choose_short_circuit(Writer *writer, const GPtrArray *sites)
 {
 	TSNode node = writer->node, token = node_field(node, "operator");
-	g_autoptr(GString) skip_left = g_string_new(NULL);
+	g_autoptr(GString) skip_left = g_string_new(nullptr);
 	g_autoptr(GString) test = g_string_new("),");
 
 	if (!node_in(token, STRINGS("&&", "||", "??")))

@@ -91,7 +91,7 @@ static bool is_repeat(const Finder *finder, const char *replacement)
 Site *finder_offer(Finder *finder, const char *family, const char *replacement, const char *written)
 {
 	if (is_repeat(finder, replacement))
-		return NULL;
+		return nullptr;
 	Site *site = g_new0(Site, 1);
 
 	site->mutant = (Mutant){
@@ -112,7 +112,7 @@ Site *finder_offer(Finder *finder, const char *family, const char *replacement, 
 
 Site *finder_offer_as(Finder *finder, Form form, const char *family, const char *replacement)
 {
-	Site *site = finder_offer(finder, family, replacement, NULL);
+	Site *site = finder_offer(finder, family, replacement, nullptr);
 
 	if (site)
 		site->form = form;

@@ -27,8 +27,8 @@ bool finder_is_field(const Finder *finder, const char *field);
 
 /*
  * Add a mutant that replaces the current node, in FORM_VALUE; the caller may then change its form.
- * `written` is NULL where the replacement can stand as it is. Returns NULL, and adds nothing, if it
- * equals the original or another mutant.
+ * `written` is nullptr where the replacement can stand as it is. Returns nullptr, and adds nothing,
+ * if it equals the original or another mutant.
  */
 Site *finder_offer(Finder *finder, const char *family, const char *replacement,
 		   const char *written);

@@ -27,12 +27,12 @@ static char *next_number(const char *literal)
 	bool is_bigint = g_str_has_suffix(literal, "n");
 	int mark = digits->str[0] == '0' ? g_ascii_tolower(digits->str[1]) : 0;
 	unsigned base = mark == 'b' ? 2 : mark == 'o' ? 8 : 0;
-	double value = base ? (double)g_ascii_strtoull(digits->str + 2, NULL, base)
-			    : g_ascii_strtod(digits->str, NULL);
+	double value = base ? (double)g_ascii_strtoull(digits->str + 2, nullptr, base)
+			    : g_ascii_strtod(digits->str, nullptr);
 	char next[G_ASCII_DTOSTR_BUF_SIZE];
 
 	g_ascii_formatd(next, sizeof next, "%.15g", value < 1e14 ? value + 1 : 0);
-	return g_strconcat(next, is_bigint ? "n" : "", NULL);
+	return g_strconcat(next, is_bigint ? "n" : "", nullptr);
 }
 
 static void mutate_number(Finder *finder)
@@ -44,7 +44,7 @@ static void mutate_number(Finder *finder)
 	g_autofree char *literal = node_text(finder->source, finder->node);
 	g_autofree char *next = next_number(literal);
 	g_autofree char *enclosed =
-		node_is(holder, "member_expression") ? g_strdup_printf("(%s)", next) : NULL;
+		node_is(holder, "member_expression") ? g_strdup_printf("(%s)", next) : nullptr;
 
 	finder_offer(finder, "NumericLiteral", next, enclosed);
 }
@@ -56,9 +56,9 @@ static void mutate_regex(Finder *finder)
 	g_autoptr(GPtrArray) patterns = regex_mutants(pattern, flags);
 
 	array_each (char, mutated, patterns) {
-		g_autofree char *literal = g_strconcat("/", mutated, "/", flags, NULL);
+		g_autofree char *literal = g_strconcat("/", mutated, "/", flags, nullptr);
 
-		finder_offer(finder, "Regex", literal, NULL);
+		finder_offer(finder, "Regex", literal, nullptr);
 	}
 }
 
@@ -81,7 +81,7 @@ static void mutate_regex_in_string(Finder *finder)
 	array_each (char, mutated, patterns) {
 		g_autofree char *literal = string_literal(mutated);
 
-		finder_offer(finder, "Regex", literal, NULL);
+		finder_offer(finder, "Regex", literal, nullptr);
 	}
 }
 
@@ -97,7 +97,7 @@ static void mutate_string(Finder *finder)
 		    STRINGS("expression_statement", "jsx_attribute", "computed_property_name")))
 		return;
 	finder_offer(finder, "StringLiteral",
-		     is_empty_text(finder->node) ? "\"Stryker was here!\"" : "\"\"", NULL);
+		     is_empty_text(finder->node) ? "\"Stryker was here!\"" : "\"\"", nullptr);
 	mutate_regex_in_string(finder);
 }
 
@@ -105,7 +105,7 @@ static void mutate_template(Finder *finder)
 {
 	TSNode node = finder->node, parent = finder_ancestor(finder, 1);
 	const char *replacement = is_empty_text(node) ? "`Stryker was here!`" : "``";
-	Site *site = finder_offer(finder, "StringLiteral", replacement, NULL);
+	Site *site = finder_offer(finder, "StringLiteral", replacement, nullptr);
 
 	if (site && node_is(parent, "call_expression") && finder_is_field(finder, "arguments")) {
 		site->mutant.node = parent; /* a template cannot be parted from its tag */
@@ -120,7 +120,7 @@ void find_in_literals(Finder *finder)
 
 	if (node_in(node, STRINGS("true", "false")))
 		finder_offer(finder, "BooleanLiteral", node_is(node, "true") ? "false" : "true",
-			     NULL);
+			     nullptr);
 	else if (node_is(node, "number"))
 		mutate_number(finder);
 	else if (node_is(node, "string"))
@@ -130,11 +130,11 @@ void find_in_literals(Finder *finder)
 	else if (node_is(node, "regex"))
 		mutate_regex(finder);
 	else if (node_is(node, "object") && node_exists(node_child(node, 0)))
-		finder_offer(finder, "ObjectLiteral", "{}", NULL);
+		finder_offer(finder, "ObjectLiteral", "{}", nullptr);
 	else if (node_is(node, "array"))
 		finder_offer(finder, "ArrayDeclaration",
 			     node_exists(node_child(node, 0)) || node_exists(node_token(node, ","))
 				     ? "[]"
 				     : "[\"Stryker was here\"]",
-			     NULL);
+			     nullptr);
 }

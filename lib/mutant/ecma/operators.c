@@ -10,34 +10,13 @@ typedef struct {
 	const char *kind, *from, *to, *family;
 } Swap;
 
-#define ARITHMETIC(from, to)                                                                       \
-	{                                                                                          \
-		"binary_expression", from, to, "ArithmeticOperator"                                \
-	}
-#define BITWISE(from, to)                                                                          \
-	{                                                                                          \
-		"binary_expression", from, to, "BitwiseOperator"                                   \
-	}
-#define EQUALITY(from, to)                                                                         \
-	{                                                                                          \
-		"binary_expression", from, to, "EqualityOperator"                                  \
-	}
-#define LOGICAL(from, to)                                                                          \
-	{                                                                                          \
-		"binary_expression", from, to, "LogicalOperator"                                   \
-	}
-#define ASSIGNMENT(from, to)                                                                       \
-	{                                                                                          \
-		"augmented_assignment_expression", from, to, "AssignmentOperator"                  \
-	}
-#define UNARY(from, to)                                                                            \
-	{                                                                                          \
-		"unary_expression", from, to, "UnaryOperator"                                      \
-	}
-#define UPDATE(from, to)                                                                           \
-	{                                                                                          \
-		"update_expression", from, to, "UpdateOperator"                                    \
-	}
+#define ARITHMETIC(from, to) { "binary_expression", from, to, "ArithmeticOperator" }
+#define BITWISE(from, to) { "binary_expression", from, to, "BitwiseOperator" }
+#define EQUALITY(from, to) { "binary_expression", from, to, "EqualityOperator" }
+#define LOGICAL(from, to) { "binary_expression", from, to, "LogicalOperator" }
+#define ASSIGNMENT(from, to) { "augmented_assignment_expression", from, to, "AssignmentOperator" }
+#define UNARY(from, to) { "unary_expression", from, to, "UnaryOperator" }
+#define UPDATE(from, to) { "update_expression", from, to, "UpdateOperator" }
 
 static const Swap swaps[] = {
 	ARITHMETIC("+", "-"),      ARITHMETIC("-", "+"),     ARITHMETIC("*", "/"),
@@ -57,10 +36,10 @@ static const Swap swaps[] = {
 	UPDATE("++", "--"),        UPDATE("--", "++"),
 };
 
-static const char *const short_circuits[] = { "&&", "||", "??", NULL };
+static const char *const short_circuits[] = { "&&", "||", "??", nullptr };
 
 /* The operators whose swaps change how tightly they bind. */
-static const char *const loose_operators[] = { "&&", "||", "??", "&", "|", "^", NULL };
+static const char *const loose_operators[] = { "&&", "||", "??", "&", "|", "^", nullptr };
 
 static const char *operator_of(TSNode node)
 {
@@ -89,7 +68,7 @@ static bool joins_text(TSNode node, const Swap *swap)
 static void append_operand(GString *text, const Source *source, TSNode operand, const Swap *swap)
 {
 	g_autofree char *own = node_text(source, operand);
-	const char *symbol = node_is(operand, "binary_expression") ? operator_of(operand) : NULL;
+	const char *symbol = node_is(operand, "binary_expression") ? operator_of(operand) : nullptr;
 	bool binds_looser = text_is(swap->to, "&&")  ? text_in(symbol, STRINGS("||", "??"))
 			    : text_is(swap->to, "&") ? text_in(symbol, STRINGS("|", "^"))
 						     : false;
@@ -101,7 +80,7 @@ static void swap_binary(Finder *finder, const Swap *swap, Edit edit)
 {
 	const char *source = finder->source->text;
 	TSNode left = node_field(finder->node, "left"), right = node_field(finder->node, "right");
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(nullptr);
 
 	append_operand(text, finder->source, left, swap);
 	g_string_append_len(text, source + node_end(left), edit.start - node_end(left));
@@ -111,7 +90,7 @@ static void swap_binary(Finder *finder, const Swap *swap, Edit edit)
 
 	bool regroups = text_in(swap->to, loose_operators) &&
 			node_is(finder_ancestor(finder, 1), "binary_expression");
-	g_autofree char *written = regroups ? g_strdup_printf("(%s)", text->str) : NULL;
+	g_autofree char *written = regroups ? g_strdup_printf("(%s)", text->str) : nullptr;
 	Site *site = finder_offer(finder, swap->family, text->str, written);
 
 	if (site) {
@@ -175,9 +154,9 @@ static void force_condition(Finder *finder)
 		return;
 	/* `true || b` and `false && b` come to the same as forcing the whole condition. */
 	if (!(is_test && is_loop) && !text_is(operator_of(holder), "||"))
-		finder_offer(finder, "ConditionalExpression", "true", NULL);
+		finder_offer(finder, "ConditionalExpression", "true", nullptr);
 	if (!text_is(operator_of(holder), "&&"))
-		finder_offer(finder, "ConditionalExpression", "false", NULL);
+		finder_offer(finder, "ConditionalExpression", "false", nullptr);
 }
 
 void find_in_operators(Finder *finder)

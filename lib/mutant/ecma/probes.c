@@ -22,7 +22,7 @@ static bool is_entry(const Writer *writer, TSNode function)
 /* The statements with which a function starts. */
 static char *prologue_of(const Writer *writer, TSNode function)
 {
-	GString *text = g_string_new(NULL);
+	GString *text = g_string_new(nullptr);
 	const GPtrArray *sites = writer_sites(writer, function);
 
 	if (is_entry(writer, function))

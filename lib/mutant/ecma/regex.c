@@ -1,7 +1,6 @@
 /* Every mutation is local to one token, so a scanner is enough: groups need not be matched up. */
 #include "mutant/ecma/regex.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #define DIGITS "0123456789"

@@ -74,10 +74,10 @@ void find_returned_values(Finder *finder)
 	if (!type && ts_node_eq(function, finder->function->node))
 		type = g_strdup("any");
 	for (size_t i = 0; i < G_N_ELEMENTS(empty_values); i++) {
-		Site *site =
-			text_is(type, empty_values[i].type)
-				? finder_offer(finder, "ReturnValue", empty_values[i].value, NULL)
-				: NULL;
+		Site *site = text_is(type, empty_values[i].type)
+				     ? finder_offer(finder, "ReturnValue", empty_values[i].value,
+						    nullptr)
+				     : nullptr;
 
 		if (site)
 			site->mutant.whole_body = is_whole_body(finder, statement);

@@ -104,7 +104,7 @@ static void rename_copy(Copy *copy, const Original *original, const char *name)
 	if (node_in(node, STRINGS("method_definition", "public_field_definition"))) {
 		rename_member(copy, original, name);
 	} else if (node_is(node, "variable_declarator")) {
-		g_autofree char *declared = g_strconcat("const ", name, NULL);
+		g_autofree char *declared = g_strconcat("const ", name, nullptr);
 
 		replace_node(copy, node_field(node, "name"), declared);
 		spread_other_members(copy, original);
@@ -112,13 +112,13 @@ static void rename_copy(Copy *copy, const Original *original, const char *name)
 		replace_node(copy, node_field(node, "name"), name);
 	} else if (!node_is(node,
 			    "assignment_expression")) { /* that takes its type from its left */
-		g_autofree char *declared = g_strconcat("const ", name, " = ", NULL);
+		g_autofree char *declared = g_strconcat("const ", name, " = ", nullptr);
 
 		replace(copy, copy->origin, copy->origin, declared);
 	}
 }
 
-/* `mutant` is NULL for the unmutated copy. */
+/* `mutant` is nullptr for the unmutated copy. */
 static void append_copy(GString *shadow, const Original *original, const Mutant *mutant)
 {
 	const Source *source = original->function->source;
@@ -162,7 +162,7 @@ static void append_copies(Shadow *shadow, const Original *original, GArray *copi
 {
 	g_string_append(shadow->text, ";\n");
 	for (guint i = 0; i <= original->mutants->len; i++) {
-		const Mutant *mutant = i ? original->mutants->pdata[i - 1] : NULL;
+		const Mutant *mutant = i ? original->mutants->pdata[i - 1] : nullptr;
 		ShadowCopy copy = { original->target, mutant ? mutant->id : 0, last_line(shadow),
 				    0 };
 
@@ -185,7 +185,7 @@ char *source_shadow(const Source *source, const GPtrArray *targets, const GPtrAr
 {
 	g_autofree Original *by_target = g_new0(Original, targets->len);
 	g_autoptr(GPtrArray) originals = g_ptr_array_new();
-	Shadow shadow = { g_string_new(NULL), 0, 1 };
+	Shadow shadow = { g_string_new(nullptr), 0, 1 };
 	uint32_t done = 0;
 
 	for (guint target = 0; target < targets->len; target++) {

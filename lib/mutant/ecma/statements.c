@@ -108,10 +108,11 @@ static bool declares_for_other_cases(const Finder *finder)
 	node_each_child (statement, finder->node) {
 		if (node_is(statement, "lexical_declaration")) {
 			node_each_child (declarator, statement)
-				node_walk(node_field(declarator, "name"), find_shared_name, NULL,
+				node_walk(node_field(declarator, "name"), find_shared_name, nullptr,
 					  &sharing);
 		} else if (g_str_has_suffix(node_kind(statement), "_declaration")) {
-			node_walk(node_field(statement, "name"), find_shared_name, NULL, &sharing);
+			node_walk(node_field(statement, "name"), find_shared_name, nullptr,
+				  &sharing);
 		}
 	}
 	return sharing.found;
@@ -170,7 +171,7 @@ void find_removed_call(Finder *finder)
 	if (!is_removable(finder->source, finder->node))
 		return;
 	/* The compiler refuses `if (a);`. */
-	const char *written = node_is(finder_ancestor(finder, 1), "if_statement") ? "{}" : NULL;
+	const char *written = node_is(finder_ancestor(finder, 1), "if_statement") ? "{}" : nullptr;
 	Site *site = finder_offer(finder, "CallExpression", ";", written);
 
 	if (site) {

@@ -35,7 +35,7 @@ static const char factory_runtime[] =
 static GHashTable *sites_by_node(const Source *source, const GPtrArray *mutants)
 {
 	GHashTable *sites =
-		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+		g_hash_table_new_full(nullptr, nullptr, nullptr, (GDestroyNotify)g_ptr_array_unref);
 
 	array_each (Mutant, mutant, mutants) {
 		if (mutant->function->source != source)

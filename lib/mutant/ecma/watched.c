@@ -45,7 +45,7 @@ static void watch_function(Search *search, TSNode function, int depth)
 
 	g_hash_table_add(search->watched, (void *)function.id);
 	if (node_is(body, "statement_block"))
-		node_walk(body, collect_returns, NULL, results);
+		node_walk(body, collect_returns, nullptr, results);
 	else
 		g_array_append_val(results, body);
 	for (guint i = 0; i < results->len; i++)
@@ -85,10 +85,10 @@ GHashTable *watched_functions(const Function *function)
 {
 	g_autoptr(GHashTable) values =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-	Search search = { function->source, g_hash_table_new(NULL, NULL), values };
+	Search search = { function->source, g_hash_table_new(nullptr, nullptr), values };
 	bool is_made = function->kind == FUNCTION_FACTORY_MADE;
 
-	node_walk(function->node, note_declaration, NULL, &search);
+	node_walk(function->node, note_declaration, nullptr, &search);
 	watch_value(&search, is_made ? node_field(function->node, "arguments") : function->node, 0);
 	return search.watched;
 }
@@ -102,7 +102,8 @@ typedef struct {
 static bool find_clashing_name(TSNode node, void *data)
 {
 	Scope *scope = data;
-	g_autofree char *name = ts_node_child_count(node) ? NULL : node_text(scope->source, node);
+	g_autofree char *name =
+		ts_node_child_count(node) ? nullptr : node_text(scope->source, node);
 
 	scope->clashes |= name && g_hash_table_contains(scope->functions, name);
 	return true;
@@ -112,9 +113,10 @@ static bool find_clashing_var(TSNode node, void *data)
 {
 	if (node_is(node, "variable_declaration")) {
 		node_each_child (declarator, node)
-			node_walk(node_field(declarator, "name"), find_clashing_name, NULL, data);
+			node_walk(node_field(declarator, "name"), find_clashing_name, nullptr,
+				  data);
 	} else if (node_is(node, "for_in_statement") && node_is(node_field(node, "kind"), "var")) {
-		node_walk(node_field(node, "left"), find_clashing_name, NULL, data);
+		node_walk(node_field(node, "left"), find_clashing_name, nullptr, data);
 	}
 	return !node_is_function(node);
 }
@@ -126,7 +128,7 @@ static bool find_clashing_var(TSNode node, void *data)
 bool body_fits_in_try(const Source *source, TSNode function)
 {
 	g_autoptr(GHashTable) functions =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	TSNode body = node_field(function, "body");
 	Scope scope = { source, functions, false };
 
@@ -138,6 +140,6 @@ bool body_fits_in_try(const Source *source, TSNode function)
 			return false;
 	}
 	if (g_hash_table_size(functions))
-		node_walk(body, find_clashing_var, NULL, &scope);
+		node_walk(body, find_clashing_var, nullptr, &scope);
 	return !scope.clashes;
 }

@@ -23,7 +23,7 @@ TSNode writer_ancestor(const Writer *writer, guint generations)
 const GPtrArray *writer_sites(const Writer *writer, TSNode node)
 {
 	/* One mutant is on at a time, so the copy for one needs none of the others. */
-	return writer->copying ? NULL : g_hash_table_lookup(writer->sites, node.id);
+	return writer->copying ? nullptr : g_hash_table_lookup(writer->sites, node.id);
 }
 
 void writer_replace(Writer *writer, uint32_t start, uint32_t end, const char *text)
@@ -99,7 +99,7 @@ static void join_lines(Writer *writer, TSNode node)
 		writer_replace(writer, node_start(node), writer->joined_to, " ");
 }
 
-static void leave(TSNode node G_GNUC_UNUSED, void *data)
+static void leave([[maybe_unused]] TSNode node, void *data)
 {
 	Writer *writer = data;
 	g_autoptr(GSList) closings = frame_at(writer, 0)->closings;
@@ -116,7 +116,7 @@ static void leave(TSNode node G_GNUC_UNUSED, void *data)
 static bool enter(TSNode node, void *data)
 {
 	Writer *writer = data;
-	Frame frame = { node, NULL };
+	Frame frame = { node, nullptr };
 
 	if (writer->copying) {
 		if (is_edited_away(writer, node_start(node), ts_node_end_byte(node)) ||
@@ -164,7 +164,7 @@ char *writer_copy(const Writer *writer, const Site *site)
 	TSNode node = site->mutant.node;
 	uint32_t start = node_start(node), end = node_end(node);
 	g_autoptr(Splice) splice = splice_new(writer->source->text + start, end - start);
-	g_autofree char *spaced = g_strconcat(site->edit.text, " ", NULL);
+	g_autofree char *spaced = g_strconcat(site->edit.text, " ", nullptr);
 	Writer copier = *writer;
 
 	copier.splice = splice;

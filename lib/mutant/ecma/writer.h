@@ -35,7 +35,7 @@ char *writer_copy(const Writer *writer, const Site *site);
 /* 0 is the current node and 1 its parent. A null node beyond where the walk began. */
 TSNode writer_ancestor(const Writer *writer, guint generations);
 
-/* The mutants to switch at a node, or NULL. */
+/* The mutants to switch at a node, or nullptr. */
 const GPtrArray *writer_sites(const Writer *writer, TSNode node);
 
 /* Insert text now, and `closing` at `end` when the current node is left. */

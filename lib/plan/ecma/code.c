@@ -24,15 +24,15 @@ bool convention_skips_folder(const char *name)
 static bool matches(GRegex **compiled, const char *pattern, const char *text, size_t length)
 {
 	if (!*compiled)
-		*compiled = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-	return g_regex_match_full(*compiled, text, (gssize)length, 0, 0, NULL, NULL);
+		*compiled = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, nullptr);
+	return g_regex_match_full(*compiled, text, (gssize)length, 0, 0, nullptr, nullptr);
 }
 
 static char *read_own(const Project *project, const char *file)
 {
-	g_autofree char *path = g_build_filename(project->root, file, NULL);
+	g_autofree char *path = g_build_filename(project->root, file, nullptr);
 
-	return file_read(path, NULL);
+	return file_read(path, nullptr);
 }
 
 bool convention_declares_cases(const char *text)
@@ -45,7 +45,7 @@ bool convention_declares_cases(const char *text)
 
 bool convention_is_test(const Project *project, const char *file)
 {
-	g_autofree char *text = modules_serves_tests(file) ? read_own(project, file) : NULL;
+	g_autofree char *text = modules_serves_tests(file) ? read_own(project, file) : nullptr;
 
 	if (!text)
 		return path_is_test(file);
@@ -152,7 +152,7 @@ static bool is_hidden(const Function *function)
 static GHashTable *find_unreached(Source *source)
 {
 	g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(TSNode));
-	g_autoptr(GString) name = g_string_new(NULL);
+	g_autoptr(GString) name = g_string_new(nullptr);
 	Reach reach = { source,
 			g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 					      (GDestroyNotify)g_array_unref),
@@ -167,14 +167,14 @@ static GHashTable *find_unreached(Source *source)
 	node_each_child (statement, ts_tree_root_node(source->tree))
 		declare_constants(&reach, statement);
 	for (guint i = 0; i < queue->len && g_hash_table_size(reach.unreached); i++)
-		node_walk(g_array_index(queue, TSNode, i), follow_name, NULL, &reach);
+		node_walk(g_array_index(queue, TSNode, i), follow_name, nullptr, &reach);
 	return reach.unreached;
 }
 
 GPtrArray *convention_functions_in_scope(Source *source)
 {
 	GPtrArray *functions = g_ptr_array_new();
-	g_autoptr(GHashTable) unreached = NULL;
+	g_autoptr(GHashTable) unreached = nullptr;
 
 	array_each (Function, function, source_functions(source)) {
 		if (is_hidden(function) && !unreached)

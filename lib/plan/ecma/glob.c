@@ -22,7 +22,7 @@ static void close_group(GString *regex, GString *closers)
 /* Returns how much of the glob it used. */
 static size_t translate(const char *glob, GString *regex, GString *closers)
 {
-	const char *class_end = *glob == '[' ? strchr(glob, ']') : NULL;
+	const char *class_end = *glob == '[' ? strchr(glob, ']') : nullptr;
 
 	if (strchr("?*+@!", *glob) && glob[1] == '(') {
 		open_group(regex, closers, *glob);
@@ -52,7 +52,7 @@ static size_t translate(const char *glob, GString *regex, GString *closers)
 char *glob_to_regex(const char *glob)
 {
 	GString *regex = g_string_new("^");
-	g_autoptr(GString) closers = g_string_new(NULL);
+	g_autoptr(GString) closers = g_string_new(nullptr);
 
 	while (*glob)
 		glob += translate(glob, regex, closers);

@@ -46,7 +46,7 @@ static const char *intern_take(char *text)
 	return g_intern_string(owned);
 }
 
-#define JOINED(...) intern_take(g_strconcat(__VA_ARGS__, NULL))
+#define JOINED(...) intern_take(g_strconcat(__VA_ARGS__, nullptr))
 
 static const char *between(const char *start, const char *end)
 {
@@ -116,7 +116,7 @@ static Habit habit_between(const char *source_folder, Name test)
 /* Of the sources that share the test's name, the one that lies nearest. */
 static const char *source_of_test(const GPtrArray *namesakes, Name test)
 {
-	const char *best = NULL;
+	const char *best = nullptr;
 	size_t best_score = 0;
 
 	array_each (char, file, namesakes) {
@@ -149,7 +149,7 @@ static void learn_test(Layout *layout, const char *file, GHashTable *sources_by_
 {
 	Name test = split_name(file, true);
 	const GPtrArray *namesakes = g_hash_table_lookup(sources_by_stem, test.stem);
-	const char *source = namesakes ? source_of_test(namesakes, test) : NULL;
+	const char *source = namesakes ? source_of_test(namesakes, test) : nullptr;
 	Habit habit = habit_between(
 		source ? split_name(source, false).folder : folder_of_orphan(test), test);
 	Habit *kept = g_memdup2(&habit, sizeof habit);
@@ -162,7 +162,7 @@ static void learn_test(Layout *layout, const char *file, GHashTable *sources_by_
 /* The top of a mirrored folder looks flat, until a test further down shows otherwise. */
 static void spread_mirroring(Layout *layout)
 {
-	g_autoptr(GHashTable) mirrors = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) mirrors = g_hash_table_new(nullptr, nullptr);
 
 	array_each (Habit, habit, layout->habits)
 		if (habit->place == PLACE_MIRRORED)
@@ -176,7 +176,7 @@ static void spread_mirroring(Layout *layout)
 static void learn(Layout *layout)
 {
 	g_autoptr(GHashTable) sources_by_stem =
-		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+		g_hash_table_new_full(nullptr, nullptr, nullptr, (GDestroyNotify)g_ptr_array_unref);
 
 	array_each (char, file, project_files(layout->project)) {
 		const char *stem = split_name(file, false).stem;
@@ -201,7 +201,7 @@ static Layout *layout_of(const Project *project)
 	static GHashTable *layouts;
 
 	if (!layouts)
-		layouts = g_hash_table_new(NULL, NULL);
+		layouts = g_hash_table_new(nullptr, nullptr);
 	Layout *layout = g_hash_table_lookup(layouts, project);
 
 	if (layout)
@@ -212,9 +212,9 @@ static Layout *layout_of(const Project *project)
 			    .tests = g_ptr_array_new(),
 			    .habits = g_ptr_array_new(),
 			    .own_habit = g_hash_table_new(g_str_hash, g_str_equal),
-			    .by_folder = g_hash_table_new(NULL, NULL),
+			    .by_folder = g_hash_table_new(nullptr, nullptr),
 			    .path_of = g_hash_table_new(g_str_hash, g_str_equal),
-			    .taken = g_hash_table_new(NULL, NULL) };
+			    .taken = g_hash_table_new(nullptr, nullptr) };
 	g_hash_table_insert(layouts, (void *)project, layout);
 	learn(layout);
 	return layout;
@@ -227,7 +227,8 @@ const GPtrArray *layout_tests(const Project *project)
 
 static const Habit *commonest_near(Layout *layout, const char *folder)
 {
-	g_autoptr(GHashTable) votes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) votes =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	const Habit *best = g_hash_table_lookup(layout->by_folder, folder);
 	size_t nearest = 0;
 	guint most = 0;
@@ -302,7 +303,7 @@ static Name choose_name(Layout *layout, const char *file)
 		add_choices(folders, STRINGS(JOINED(hint, "/")));
 	add_choices(folders, STRINGS("test/", "tests/"));
 	add_choices(suffixes, STRINGS(".test", ".spec"));
-	g_ptr_array_extend(suffixes, layout->pickup->suffixes, NULL, NULL);
+	g_ptr_array_extend(suffixes, layout->pickup->suffixes, nullptr, nullptr);
 	add_choices(endings, STRINGS(preferred_ending(layout->project, habit, source.ending),
 				     path_is_typescript(file) ? ".ts" : ".js", source.ending, ".ts",
 				     ".js", ".tsx", ".mjs", ".cjs", ".mts"));
@@ -319,7 +320,7 @@ static Name choose_name(Layout *layout, const char *file)
 
 static bool claim(Layout *layout, const char *path)
 {
-	g_autofree char *absolute = g_build_filename(layout->project->root, path, NULL);
+	g_autofree char *absolute = g_build_filename(layout->project->root, path, nullptr);
 
 	return !g_file_test(absolute, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK) &&
 	       g_hash_table_add(layout->taken, (void *)intern_take(g_ascii_strdown(path, -1)));
@@ -354,5 +355,5 @@ char *convention_tagged_path(const char *test_path, const char *file, const char
 	if (!g_str_has_prefix(test.stem, JOINED(stem, ".")))
 		stem = test.stem;
 	return g_strconcat(test.folder, stem, ".", tag, test.stem + strlen(stem), test.suffix,
-			   test.ending, NULL);
+			   test.ending, nullptr);
 }

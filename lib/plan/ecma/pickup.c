@@ -70,7 +70,7 @@ static bool find_settings(TSNode node, void *data)
 	g_autofree char *key = key_of(settings->source, node);
 
 	if (settings->runner == RUNNER_JEST || text_is(key, "test"))
-		node_walk(node, read_setting, NULL, settings);
+		node_walk(node, read_setting, nullptr, settings);
 	return false;
 }
 
@@ -79,7 +79,7 @@ static const char *runner_argument(const Project *project, const char *prefix)
 	for (char **word = project->runner_args; *word; word++)
 		if (g_str_has_prefix(*word, prefix))
 			return *word + strlen(prefix);
-	return NULL;
+	return nullptr;
 }
 
 static char *find_config(const Project *project)
@@ -95,28 +95,28 @@ static char *find_config(const Project *project)
 	for (; *names; names++)
 		for (const char *const *ending = endings; *ending; ending++) {
 			g_autofree char *path =
-				g_strconcat(project->root, "/", *names, ".", *ending, NULL);
+				g_strconcat(project->root, "/", *names, ".", *ending, nullptr);
 
 			if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
 				return g_steal_pointer(&path);
 		}
-	return NULL;
+	return nullptr;
 }
 
 static void read_config(const Project *project, const char *path, cJSON *found)
 {
 	const cJSON *inline_config = json_get(package_manifest(project->root), "jest");
-	g_autofree char *text = path ? file_read(path, NULL) : NULL;
+	g_autofree char *text = path ? file_read(path, nullptr) : nullptr;
 
 	if (!path && project->runner == RUNNER_JEST && inline_config)
 		text = json_print(inline_config);
 	if (!text)
 		return;
 	bool is_json = !path || g_str_has_suffix(path, ".json");
-	g_autofree char *code = g_strconcat(is_json ? "x = " : "", text, NULL);
+	g_autofree char *code = g_strconcat(is_json ? "x = " : "", text, nullptr);
 	g_autoptr(Source) source = source_parse("config.ts", code);
 
-	node_walk(ts_tree_root_node(source->tree), find_settings, NULL,
+	node_walk(ts_tree_root_node(source->tree), find_settings, nullptr,
 		  &(Settings){ source, project->runner, found });
 }
 
@@ -124,13 +124,13 @@ static void read_config(const Project *project, const char *path, cJSON *found)
 static void read_script(const Project *project, cJSON *found)
 {
 	const char *script = json_str(package_manifest(project->root), "scripts.test");
-	g_auto(GStrv) words = NULL;
+	g_auto(GStrv) words = nullptr;
 	bool after_runner = false;
 
-	if (!script || !g_shell_parse_argv(script, NULL, &words, NULL))
+	if (!script || !g_shell_parse_argv(script, nullptr, &words, nullptr))
 		return;
 	for (char **word = words; *word; word++) {
-		g_autofree char *path = g_build_filename(project->root, *word, NULL);
+		g_autofree char *path = g_build_filename(project->root, *word, nullptr);
 		bool is_operand = after_runner && **word != '-' &&
 				  (word[-1][0] != '-' || strchr(word[-1], '=') ||
 				   text_in(word[-1], STRINGS("--test", "--run", "--coverage")));
@@ -148,8 +148,8 @@ static char *join_inside(const char *base, const char *path)
 {
 	if (g_str_has_prefix(path, ROOT_MARK))
 		path += strlen(ROOT_MARK);
-	g_autofree char *joined = g_build_filename("/", base, path, NULL);
-	g_autofree char *canonical = g_canonicalize_filename(joined, NULL);
+	g_autofree char *joined = g_build_filename("/", base, path, nullptr);
+	g_autofree char *canonical = g_canonicalize_filename(joined, nullptr);
 
 	return g_strdup(canonical + strspn(canonical, "/"));
 }
@@ -163,7 +163,7 @@ static char *find_base(const Project *project, const char *config, const cJSON *
 	g_autofree char *start = path_relative(folder, project->root);
 
 	for (; *keys; keys++) {
-		g_autofree char *option = g_strconcat("--", *keys, "=", NULL);
+		g_autofree char *option = g_strconcat("--", *keys, "=", nullptr);
 		const char *written = cJSON_GetStringValue(json_first(json_get(found, *keys)));
 
 		if (runner_argument(project, option))
@@ -176,7 +176,7 @@ static char *find_base(const Project *project, const char *config, const cJSON *
 
 static void add_regex(GPtrArray *list, const char *pattern)
 {
-	GRegex *regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+	GRegex *regex = g_regex_new(pattern, G_REGEX_RAW, 0, nullptr);
 
 	if (regex)
 		g_ptr_array_add(list, regex);
@@ -186,11 +186,11 @@ static void add_regex(GPtrArray *list, const char *pattern)
 static void add_hints(Pickup *pickup, const char *pattern)
 {
 	g_autoptr(GRegex) folder =
-		g_regex_new("^/?((?:[\\w-]+/)+)|/((?:[\\w-]+/)+)", G_REGEX_RAW, 0, NULL);
+		g_regex_new("^/?((?:[\\w-]+/)+)|/((?:[\\w-]+/)+)", G_REGEX_RAW, 0, nullptr);
 	g_autoptr(GRegex) suffix =
-		g_regex_new("\\*\\\\?((?:[._-]\\w+\\\\?)+)\\.", G_REGEX_RAW, 0, NULL);
-	g_autoptr(GMatchInfo) folder_match = NULL;
-	g_autoptr(GMatchInfo) suffix_match = NULL;
+		g_regex_new("\\*\\\\?((?:[._-]\\w+\\\\?)+)\\.", G_REGEX_RAW, 0, nullptr);
+	g_autoptr(GMatchInfo) folder_match = nullptr;
+	g_autoptr(GMatchInfo) suffix_match = nullptr;
 
 	if (g_regex_match(folder, pattern, 0, &folder_match)) {
 		g_autofree char *named = g_match_info_fetch(folder_match, 0);
@@ -208,7 +208,7 @@ static void add_hints(Pickup *pickup, const char *pattern)
 static void add_glob(Pickup *pickup, GPtrArray *list, const char *glob)
 {
 	g_autofree char *inside = join_inside(pickup->base, glob + (*glob == '!'));
-	g_autofree char *rooted = g_strconcat("/", inside, NULL);
+	g_autofree char *rooted = g_strconcat("/", inside, nullptr);
 	g_autofree char *pattern = glob_to_regex(rooted);
 
 	add_regex(*glob == '!' ? pickup->excluded : list, pattern);
@@ -218,7 +218,7 @@ static void add_glob(Pickup *pickup, GPtrArray *list, const char *glob)
 
 static void add_jest_regex(Pickup *pickup, GPtrArray *list, const char *written)
 {
-	g_autofree char *base = g_strconcat(*pickup->base ? "^/" : "^", pickup->base, NULL);
+	g_autofree char *base = g_strconcat(*pickup->base ? "^/" : "^", pickup->base, nullptr);
 	g_autoptr(GString) pattern = g_string_new(written);
 
 	g_string_replace(pattern, ROOT_MARK, base, 0);
@@ -235,7 +235,8 @@ static void add_defaults(Pickup *pickup, const Project *project)
 	Runner runner = project->runner;
 	const char *version = project->runner_version ? project->runner_version : "";
 
-	if (runner == RUNNER_JEST && g_ascii_strtoll(version, NULL, 10) >= FIRST_JEST_TO_TAKE_MJS)
+	if (runner == RUNNER_JEST &&
+	    g_ascii_strtoll(version, nullptr, 10) >= FIRST_JEST_TO_TAKE_MJS)
 		add_regex(pickup->included, "(/__tests__/.*|[/.](spec|test))\\.[cm]?[jt]sx?$");
 	else if (runner == RUNNER_JEST)
 		add_regex(pickup->included, "/__tests__/.*\\.[jt]sx?$|[/.](spec|test)\\.[jt]sx?$");
@@ -279,7 +280,7 @@ static void add_folders(Pickup *pickup, const cJSON *found)
 
 const Pickup *pickup_read(const Project *project)
 {
-	g_autofree char *config = project->runner == RUNNER_NODE ? NULL : find_config(project);
+	g_autofree char *config = project->runner == RUNNER_NODE ? nullptr : find_config(project);
 	g_autoptr(cJSON) found = cJSON_CreateObject();
 	Pickup *pickup = g_new(Pickup, 1);
 
@@ -298,14 +299,14 @@ const Pickup *pickup_read(const Project *project)
 static bool any_matches(const GPtrArray *regexes, const char *path)
 {
 	array_each (GRegex, regex, regexes)
-		if (g_regex_match(regex, path, 0, NULL))
+		if (g_regex_match(regex, path, 0, nullptr))
 			return true;
 	return false;
 }
 
 bool pickup_accepts(const Pickup *pickup, const char *path)
 {
-	g_autofree char *rooted = g_strconcat("/", path, NULL);
+	g_autofree char *rooted = g_strconcat("/", path, nullptr);
 
 	array_each (char, folder, pickup->folders)
 		if (!*folder || path_within(path, folder))

@@ -111,20 +111,20 @@ static bool vote_on_imports(const Project *project, Source *source, Votes *votes
 
 static Votes poll_files(const Project *project, const GPtrArray *files)
 {
-	Votes votes = { 0 };
+	Votes votes = {};
 	guint sampled = MIN(files->len, SAMPLE_FILES);
 
 	for (guint i = 0; i < sampled; i++) {
 		const char *file = files->pdata[i * files->len / sampled];
-		g_autofree char *path = g_build_filename(project->root, file, NULL);
-		g_autofree char *text = file_read(path, NULL);
+		g_autofree char *path = g_build_filename(project->root, file, nullptr);
+		g_autofree char *text = file_read(path, nullptr);
 
 		if (!text)
 			continue;
 		text[strnlen(text, SAMPLE_BYTES)] = '\0';
 		g_autoptr(Source) source = source_parse(file, text);
 
-		node_walk(ts_tree_root_node(source->tree), vote_on_node, NULL,
+		node_walk(ts_tree_root_node(source->tree), vote_on_node, nullptr,
 			  &(Ballot){ source, &votes });
 		vote_on_indent(text, &votes);
 		votes.globals_or_imports += vote_on_imports(project, source, &votes) ? -1 : 1;
@@ -177,7 +177,7 @@ static const Votes *votes_of(const Project *project)
 	static GHashTable *known;
 
 	if (!known)
-		known = g_hash_table_new(NULL, NULL);
+		known = g_hash_table_new(nullptr, nullptr);
 	if (!g_hash_table_contains(known, project)) {
 		Votes votes = poll_files(project, layout_tests(project));
 
@@ -264,7 +264,7 @@ char *convention_specifier(const Project *project, const Source *source, const c
 
 	*strrchr(way, '.') = '\0';
 	return g_strconcat(g_str_has_prefix(way, "../") ? "" : "./", way,
-			   import_ending(project, source, test_path), NULL);
+			   import_ending(project, source, test_path), nullptr);
 }
 
 /* "src/with-vat.ts" gives "withVat", and "cart/index.ts" gives "cart". */
@@ -272,7 +272,7 @@ static char *name_after_file(const char *file)
 {
 	g_autofree char *base = g_path_get_basename(file);
 	g_autofree char *folder = g_path_get_dirname(file);
-	GString *name = g_string_new(NULL);
+	GString *name = g_string_new(nullptr);
 
 	if (g_str_has_prefix(base, "index.") && !text_is(folder, ".")) {
 		g_free(base);

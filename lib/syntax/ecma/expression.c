@@ -66,11 +66,11 @@ static const char *append_escape(GString *value, const char *at)
 char *node_string_value(const Source *source, TSNode node)
 {
 	if (!node_in(node, STRINGS("string", "template_string")) || ts_node_has_error(node))
-		return NULL;
+		return nullptr;
 	node_each_child (part, node)
 		if (node_is(part, "template_substitution"))
-			return NULL;
-	GString *value = g_string_new(NULL);
+			return nullptr;
+	GString *value = g_string_new(nullptr);
 	const char *end = source->text + ts_node_end_byte(node) - 1;
 
 	for (const char *at = source->text + ts_node_start_byte(node) + 1; at < end;) {

@@ -33,7 +33,7 @@ typedef struct {
 	bool too_deep;
 } Depth;
 
-static bool descend(TSNode node G_GNUC_UNUSED, void *data)
+static bool descend([[maybe_unused]] TSNode node, void *data)
 {
 	Depth *walk = data;
 
@@ -42,14 +42,14 @@ static bool descend(TSNode node G_GNUC_UNUSED, void *data)
 	return !walk->too_deep;
 }
 
-static void ascend(TSNode node G_GNUC_UNUSED, void *data)
+static void ascend([[maybe_unused]] TSNode node, void *data)
 {
 	((Depth *)data)->depth--;
 }
 
 static bool is_too_deep(TSNode node)
 {
-	Depth walk = { 0 };
+	Depth walk = {};
 
 	if (ts_node_descendant_count(node) > SOURCE_MAX_DEPTH)
 		node_walk(node, descend, ascend, &walk);
@@ -92,7 +92,8 @@ static void note_export(Finder *finder, TSNode local, const char *exported)
 
 static char *path_of(Place place)
 {
-	return place.owner ? g_strconcat(place.owner, ".", place.name, NULL) : g_strdup(place.name);
+	return place.owner ? g_strconcat(place.owner, ".", place.name, nullptr)
+			   : g_strdup(place.name);
 }
 
 static bool is_private_member(const Source *source, TSNode member)
@@ -132,7 +133,7 @@ static void find_in_members(Finder *finder, Place holder, TSNode members)
 		bool is_shorthand = node_is(member, "shorthand_property_identifier");
 		g_autofree char *name = name_of(finder->source, is_shorthand ? member : key);
 		Place place = {
-			.owner = is_module ? NULL : owner,
+			.owner = is_module ? nullptr : owner,
 			.name = name,
 			.export_name = is_module ? name : holder.export_name,
 			.is_private =
@@ -173,14 +174,14 @@ static bool may_make_function(const Source *source, TSNode call)
 				     "parseFloat", "parseInt", "process", "require"));
 }
 
-/* What assigning to target exports: a name, "module.exports", or NULL. */
+/* What assigning to target exports: a name, "module.exports", or nullptr. */
 static char *commonjs_export(const Source *source, TSNode target)
 {
 	if (node_text_is(source, target, "module.exports"))
 		return g_strdup("module.exports");
 	if (!node_text_in(source, node_field(target, "object"),
 			  STRINGS("exports", "module.exports")))
-		return NULL;
+		return nullptr;
 	return node_is(target, "member_expression")
 		       ? node_text(source, node_field(target, "property"))
 		       : node_string_value(source, node_field(target, "index"));
@@ -189,7 +190,7 @@ static char *commonjs_export(const Source *source, TSNode target)
 static void find_in_value(Finder *finder, Place place, TSNode value)
 {
 	const Source *source = finder->source;
-	g_autofree char *assigned_export = NULL;
+	g_autofree char *assigned_export = nullptr;
 
 	for (value = node_unwrap(value); node_is(value, "assignment_expression");
 	     value = node_unwrap(node_field(value, "right")))
@@ -231,13 +232,14 @@ static void find_in_assignment(Finder *finder, Place place, TSNode assignment)
 	bool on_prototype = node_text_is(source, node_field(object, "property"), "prototype");
 	TSNode holder = on_prototype ? node_field(object, "object") : object;
 	g_autofree char *exported = commonjs_export(source, target);
-	g_autofree char *owner = node_is(holder, "identifier") ? node_text(source, holder) : NULL;
+	g_autofree char *owner =
+		node_is(holder, "identifier") ? node_text(source, holder) : nullptr;
 	g_autofree char *member = node_text(source, node_field(target, "property"));
 
 	place.named = assignment;
 	if (exported) {
 		place.export_name = exported;
-		place.name = text_is(exported, "module.exports") ? NULL : exported;
+		place.name = text_is(exported, "module.exports") ? nullptr : exported;
 		find_in_value(finder, place, node_field(assignment, "right"));
 	} else if (owner && member) {
 		place.owner = owner;
@@ -324,7 +326,7 @@ static void find_in_statements(Finder *finder, Place scope, TSNode block)
 	node_each_child (statement, block) {
 		Place place = scope;
 
-		place.name = NULL;
+		place.name = nullptr;
 		place.declaration = statement;
 		if (node_is(statement, "export_statement"))
 			find_in_export(finder, place, statement);
@@ -359,7 +361,7 @@ void language_find_functions(const Source *source, GPtrArray *functions)
 	g_autoptr(GPtrArray) found = g_ptr_array_new();
 	Finder finder = { source, found, exports };
 
-	find_in_statements(&finder, (Place){ 0 }, ts_tree_root_node(source->tree));
+	find_in_statements(&finder, (Place){}, ts_tree_root_node(source->tree));
 	find_lost_functions(source, found);
 	resolve_exports(&finder, functions);
 }

@@ -32,13 +32,13 @@ static void bind(Import *import, char *imported, char *local)
 		binding_free(binding);
 }
 
-/* NULL unless specifier is a literal. */
+/* nullptr unless specifier is a literal. */
 static Import *add_import(Finder *finder, TSNode node, TSNode specifier)
 {
 	char *value = node_string_value(finder->source, specifier);
 
 	if (!value)
-		return NULL;
+		return nullptr;
 	Import *import = g_new(Import, 1);
 
 	*import = (Import){ .specifier = value,
@@ -181,5 +181,5 @@ void language_find_imports(const Source *source, GPtrArray *imports)
 {
 	Finder finder = { .source = source, .imports = imports };
 
-	node_walk(ts_tree_root_node(source->tree), visit, NULL, &finder);
+	node_walk(ts_tree_root_node(source->tree), visit, nullptr, &finder);
 }

@@ -15,7 +15,7 @@ enum {
 
 static GHashTable *outermost_names(const GPtrArray *functions)
 {
-	GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 
 	for (guint i = 0; i < functions->len; i++) {
 		const Function *function = functions->pdata[i];
@@ -48,7 +48,7 @@ static Function *lost_function(const Source *source, TSNode statement, uint32_t 
 		.member = name,
 		.export_name = g_strdup(*as_default ? "default"
 					: *exported ? name
-						    : NULL),
+						    : nullptr),
 		.unreadable = true,
 		.node = statement,
 		.declaration = statement,
@@ -72,15 +72,15 @@ void find_lost_functions(const Source *source, GPtrArray *functions)
 
 	if (!ts_node_has_error(root))
 		return;
-	g_autoptr(GRegex) regex = g_regex_new(opening, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) regex = g_regex_new(opening, G_REGEX_MULTILINE | G_REGEX_RAW, 0, nullptr);
 	g_autoptr(GHashTable) known = outermost_names(functions);
-	g_autoptr(GMatchInfo) match = NULL;
+	g_autoptr(GMatchInfo) match = nullptr;
 
 	for (g_regex_match(regex, source->text, 0, &match); g_match_info_matches(match);
-	     g_match_info_next(match, NULL)) {
+	     g_match_info_next(match, nullptr)) {
 		int start = 0;
 
-		g_match_info_fetch_pos(match, 0, &start, NULL);
+		g_match_info_fetch_pos(match, 0, &start, nullptr);
 		TSNode statement = broken_statement_at(root, start);
 
 		if (node_exists(statement) &&

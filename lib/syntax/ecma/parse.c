@@ -165,7 +165,8 @@ typedef struct {
 	uint32_t idle;     /* its reports, one for each 100 steps, since it got there */
 } Progress;
 
-static const char *read_rest(void *data, uint32_t at, G_GNUC_UNUSED TSPoint point, uint32_t *count)
+static const char *read_rest(void *data, uint32_t at, [[maybe_unused]] TSPoint point,
+			     uint32_t *count)
 {
 	const Progress *progress = data;
 
@@ -211,7 +212,7 @@ static TSTree *parse(TSParser *parser, const TSTree *old, char *text, size_t len
 		}
 	text[stuck_at] = ')';
 	ts_parser_reset(parser);
-	return ts_parser_parse_string(parser, NULL, text, length);
+	return ts_parser_parse_string(parser, nullptr, text, length);
 }
 
 /* Each round blanks at least one mark, and parses again only what is near it. */
@@ -220,8 +221,8 @@ static TSTree *regroup(TSParser *parser, TSTree *tree, char *text, size_t length
 	for (;;) {
 		g_autoptr(GArray) edits = g_array_new(false, false, sizeof(TSInputEdit));
 
-		node_walk(ts_tree_root_node(tree), blank_misplaced_mark, NULL,
-			  &(Repair){ text, edits, NULL });
+		node_walk(ts_tree_root_node(tree), blank_misplaced_mark, nullptr,
+			  &(Repair){ text, edits, nullptr });
 		if (edits->len == 0)
 			return tree;
 		for (guint i = 0; i < edits->len; i++)
@@ -241,7 +242,7 @@ TSTree *language_parse(const char *path, const char *text, size_t length)
 	blank_variance_marks(readable);
 	ts_parser_set_language(parser, is_typescript_without_jsx(path) ? tree_sitter_typescript()
 								       : tree_sitter_tsx());
-	TSTree *tree = parse(parser, NULL, readable, length);
+	TSTree *tree = parse(parser, nullptr, readable, length);
 
 	tree = regroup(parser, tree, readable, length);
 	ts_parser_delete(parser);

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "syntax/node.h"
 
-#define ALIKE_FROM 0.8
+constexpr double ALIKE_FROM = 0.8;
 
 typedef enum {
 	HAPPY_PATH,
@@ -13,7 +13,7 @@ typedef enum {
 	STATEFUL,
 } Shape;
 
-const char *const SHAPES[] = { "happy_path", "boundary", "error", "async", "stateful", NULL };
+const char *const SHAPES[] = { "happy_path", "boundary", "error", "async", "stateful", nullptr };
 
 typedef struct {
 	const Source *source;
@@ -46,7 +46,7 @@ const char *function_shape(const Function *function)
 
 	if (function->owner && !function->is_static)
 		return SHAPES[STATEFUL];
-	node_walk(function->node, note_shape, NULL, &survey);
+	node_walk(function->node, note_shape, nullptr, &survey);
 	return SHAPES[survey.shape];
 }
 
@@ -79,7 +79,7 @@ static GArray *sorted_triples(const Function *function)
 {
 	Fingerprint print = { 0, g_array_new(FALSE, FALSE, sizeof(guint64)) };
 
-	node_walk(function->node, note_triple, NULL, &print);
+	node_walk(function->node, note_triple, nullptr, &print);
 	g_array_sort(print.triples, compare_triples);
 	return print.triples;
 }

@@ -17,7 +17,9 @@ Check *check_new(GPtrArray *files)
 {
 	Check *check = g_new(Check, 1);
 
-	*check = (Check){ .files = files, .errors = diagnostics_new(), .log = g_string_new(NULL) };
+	*check = (Check){ .files = files,
+			  .errors = diagnostics_new(),
+			  .log = g_string_new(nullptr) };
 	return check;
 }
 
@@ -42,7 +44,7 @@ bool compiler_applies(const char *path)
 
 char *compiler_settings(const Project *project, const char *path)
 {
-	const Tsconfig *base = tsconfig_governing(project, path, NULL, NULL);
+	const Tsconfig *base = tsconfig_governing(project, path, nullptr, nullptr);
 	g_autoptr(GPtrArray) ambient = program_ambient_files(project, base);
 	g_autofree char *manifest = json_print(package_manifest(project->root));
 	GString *text = g_string_new(manifest);
@@ -51,7 +53,7 @@ char *compiler_settings(const Project *project, const char *path)
 	g_string_append_printf(text, "\n%s",
 			       project->compiler_version ? project->compiler_version : "");
 	for (guint i = 0; base && i < base->chain->len; i++) {
-		g_autofree char *config = json_print(config_read(base->chain->pdata[i], NULL));
+		g_autofree char *config = json_print(config_read(base->chain->pdata[i], nullptr));
 
 		g_string_append_printf(text, "\n%s\n%s", (char *)base->chain->pdata[i], config);
 	}
@@ -90,7 +92,7 @@ static void accept(const Reading *reading, Finding *finding)
 {
 	Check *check = finding->needs->check;
 	g_autofree char *folded = g_ascii_strdown(first_file(check)->text, -1);
-	bool opts_out = strstr(folded, "@ts-nocheck") != NULL;
+	bool opts_out = strstr(folded, "@ts-nocheck") != nullptr;
 
 	accept_errors(reading, finding);
 	if (finding->proven || (opts_out && check->changed))
@@ -131,7 +133,7 @@ static const Diagnostic *own_obstacle(const Reading *reading, const Needs *needs
 		    g_str_has_suffix(error->file, "tsconfig.sidecrew.json") ||
 		    g_hash_table_contains(needs->reached, error->file))
 			return error;
-	return NULL;
+	return nullptr;
 }
 
 /* After a call that checked no types: answer the check if the fault is its own. */
@@ -198,7 +200,7 @@ static bool whole_project_may_help(const Project *project, const Needs *needs)
  */
 static void read_whole(const Call *call, const GPtrArray *checks)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autoptr(Reading) reading =
 		reading_take(call->project, call->setting, checks, true, &error);
 
@@ -211,7 +213,8 @@ static void read_whole(const Call *call, const GPtrArray *checks)
 			continue;
 		else if (reading)
 			fail_hidden(reading, check,
-				    reading->elsewhere->len ? reading->elsewhere->pdata[0] : NULL);
+				    reading->elsewhere->len ? reading->elsewhere->pdata[0]
+							    : nullptr);
 		else
 			check->failure = g_error_copy(error);
 	}
@@ -233,7 +236,7 @@ static void read_halves(const Call *call, const GPtrArray *checks, GPtrArray *do
 /* Answer the checks from what they import, and add to `doubtful` those to be read again. */
 static void read_narrow(const Call *call, const GPtrArray *checks, GPtrArray *doubtful)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autoptr(Reading) reading =
 		reading_take(call->project, call->setting, checks, false, &error);
 	g_autoptr(GPtrArray) hidden = g_ptr_array_new();

@@ -27,13 +27,13 @@ static bool follows_import_word(const char *text, const char *quote)
 
 Source *links_parse_imports(const char *path, const char *text)
 {
-	const char *last = NULL;
+	const char *last = nullptr;
 
 	for (const char *at = text; (at = strpbrk(at, "'\"`")); at++)
 		if (follows_import_word(text, at))
 			last = at;
 	if (!last)
-		return NULL;
+		return nullptr;
 	g_autofree char *head = g_strndup(text, last + strcspn(last, "\n") - text);
 	g_autoptr(Source) source = source_parse(path, head);
 
@@ -61,19 +61,19 @@ static void export_free(void *data)
 
 static void add_local(Lister *lister, const char *name, const char *local)
 {
-	const Export *import = local ? g_hash_table_lookup(lister->imported, local) : NULL;
+	const Export *import = local ? g_hash_table_lookup(lister->imported, local) : nullptr;
 
 	if (name && local)
 		g_ptr_array_add(lister->exports,
 				import ? export_new(name, import->local, import->specifier)
-				       : export_new(name, local, NULL));
+				       : export_new(name, local, nullptr));
 }
 
 static char *required_module(const Source *source, TSNode call)
 {
 	return node_text_is(source, node_field(call, "function"), "require")
 		       ? node_string_value(source, node_child(node_field(call, "arguments"), 0))
-		       : NULL;
+		       : nullptr;
 }
 
 /* Export an expression. One that is not a name or a module goes by `local`. */
@@ -86,7 +86,7 @@ static void add_value(Lister *lister, const char *name, TSNode value, const char
 	g_autofree char *specifier =
 		required_module(source, is_member ? node_field(value, "object") : value);
 	g_autofree char *member = node_text(source, node_field(value, "property"));
-	g_autofree char *alias = node_is(value, "identifier") ? node_text(source, value) : NULL;
+	g_autofree char *alias = node_is(value, "identifier") ? node_text(source, value) : nullptr;
 
 	if (name && specifier)
 		g_ptr_array_add(lister->exports,
@@ -107,7 +107,7 @@ static void add_module_exports(Lister *lister, TSNode value)
 {
 	if (!node_is(value, "object")) {
 		add_default(lister, value);
-		add_value(lister, "*", value, NULL);
+		add_value(lister, "*", value, nullptr);
 		return;
 	}
 	node_each_child (member, value) {
@@ -117,7 +117,7 @@ static void add_module_exports(Lister *lister, TSNode value)
 		g_autofree char *name = name_of(lister->source, key);
 
 		if (node_is(member, "spread_element"))
-			add_value(lister, "*", node_child(member, 0), NULL);
+			add_value(lister, "*", node_child(member, 0), nullptr);
 		else
 			add_value(lister, name, node_field(member, "value"), name);
 	}
@@ -190,7 +190,7 @@ static void read_import(Lister *lister, const Import *import)
 GPtrArray *links_exports(Source *source)
 {
 	g_autoptr(GHashTable) imported =
-		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, export_free);
+		g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, export_free);
 	Lister lister = { source, g_ptr_array_new_with_free_func(export_free), imported };
 
 	array_each (Import, import, source_imports(source))

@@ -12,14 +12,14 @@ bool text_may_declare_globals(const char *text)
 
 	if (!form)
 		form = g_regex_new("declare\\s+(global|module)\\b|///\\s*<reference", G_REGEX_RAW,
-				   0, NULL);
-	return g_regex_match(form, text, 0, NULL);
+				   0, nullptr);
+	return g_regex_match(form, text, 0, nullptr);
 }
 
 bool file_may_declare_globals(const Project *project, const char *path)
 {
-	g_autofree char *absolute = g_build_filename(project->root, path, NULL);
-	g_autofree char *text = file_read(absolute, NULL);
+	g_autofree char *absolute = g_build_filename(project->root, path, nullptr);
+	g_autofree char *text = file_read(absolute, nullptr);
 
 	return text && text_may_declare_globals(text);
 }
@@ -51,7 +51,7 @@ static void reach(const Project *project, Needs *needs, const char *path)
 
 static void add_once(GPtrArray *names, const char *name)
 {
-	if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+	if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, nullptr))
 		g_ptr_array_add(names, g_strdup(name));
 }
 
@@ -77,12 +77,12 @@ static void read_imports(const Project *project, Needs *needs, Source *source, G
  */
 static char *make_sharing_key(const Project *project, const Needs *needs, GPtrArray *foreign)
 {
-	GString *key = g_string_new(NULL);
+	GString *key = g_string_new(nullptr);
 	GHashTableIter reached;
-	void *file = NULL;
+	void *file = nullptr;
 
 	g_hash_table_iter_init(&reached, needs->reached);
-	while (g_hash_table_iter_next(&reached, &file, NULL))
+	while (g_hash_table_iter_next(&reached, &file, nullptr))
 		if (!is_included(project, needs->setting.base, file) &&
 		    file_may_declare_globals(project, file))
 			add_once(foreign, file);
@@ -102,7 +102,7 @@ static void find_for_test(const Project *project, Needs *needs)
 
 	array_each (TextFile, file, files) {
 		g_autoptr(Source) source =
-			path_is_source(file->path) ? source_parse(file->path, file->text) : NULL;
+			path_is_source(file->path) ? source_parse(file->path, file->text) : nullptr;
 
 		if (source)
 			read_imports(project, needs, source, foreign);
@@ -114,25 +114,26 @@ static void find_for_test(const Project *project, Needs *needs)
 	needs->setting.left_out = !is_included(project, needs->setting.base, test->path);
 	needs->setting.runner_globals =
 		needs->setting.left_out ||
-		!g_ptr_array_find_with_equal_func(foreign, runner, g_str_equal, NULL);
+		!g_ptr_array_find_with_equal_func(foreign, runner, g_str_equal, nullptr);
 	needs->sharing_key = make_sharing_key(project, needs, foreign);
 }
 
 Needs *needs_find(const Project *project, Check *check, GError **error)
 {
 	const TextFile *first = check->files->pdata[0];
-	g_autoptr(GError) unreadable = NULL;
+	g_autoptr(GError) unreadable = nullptr;
 	const Tsconfig *base = tsconfig_governing(project, first->path, check->target, &unreadable);
 
 	if (unreadable) {
 		g_propagate_error(error, g_steal_pointer(&unreadable));
-		return NULL;
+		return nullptr;
 	}
 	Needs *needs = g_new(Needs, 1);
 
 	*needs = (Needs){ .check = check,
 			  .setting = { .base = base },
-			  .reached = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
+			  .reached =
+				  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr) };
 	if (check->changed)
 		reach(project, needs, first->path);
 	else

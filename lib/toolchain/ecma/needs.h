@@ -5,7 +5,7 @@
 #include "toolchain/compiler.h"
 
 typedef struct {
-	const Tsconfig *base; /* NULL if the project has none */
+	const Tsconfig *base; /* nullptr if the project has none */
 	bool left_out; /* base does not include the test, so its `types` were not meant for it */
 	bool runner_globals; /* declare describe, it and expect */
 } Setting;

@@ -9,7 +9,7 @@ int program_compiler_major(const Project *project)
 {
 	const char *version = project->compiler_version;
 
-	return version ? (int)g_ascii_strtoll(version, NULL, 10) : 0;
+	return version ? (int)g_ascii_strtoll(version, nullptr, 10) : 0;
 }
 
 /* Those named one by one may be ignored by git, as next-env.d.ts is, or lie above the package. */
@@ -19,7 +19,7 @@ static void add_named_declarations(const Project *project, char **paths, GPtrArr
 		g_autofree char *file = path_relative(*paths, project->root);
 
 		if (path_is_declaration(file) && g_file_test(*paths, G_FILE_TEST_IS_REGULAR) &&
-		    !g_ptr_array_find_with_equal_func(files, file, g_str_equal, NULL))
+		    !g_ptr_array_find_with_equal_func(files, file, g_str_equal, nullptr))
 			g_ptr_array_add(files, g_steal_pointer(&file));
 	}
 }
@@ -29,7 +29,7 @@ GPtrArray *program_ambient_files(const Project *project, const Tsconfig *base)
 	GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
 
 	array_each (char, file, project_declarations(project)) {
-		g_autofree char *path = g_build_filename(project->root, file, NULL);
+		g_autofree char *path = g_build_filename(project->root, file, nullptr);
 
 		if (!base || tsconfig_includes(base, path))
 			g_ptr_array_add(files, g_strdup(file));
@@ -73,15 +73,15 @@ static void override_output(const Tsconfig *base, cJSON *options)
 			json_set_bool(options, option->string, false);
 		else if (text_in(option->string, STRINGS("tsBuildInfoFile", "declarationDir",
 							 "outFile", "generateTrace")))
-			json_set_str(options, option->string, NULL);
+			json_set_str(options, option->string, nullptr);
 }
 
 static cJSON *make_options(const Project *project, const Program *program)
 {
 	cJSON *options = cJSON_CreateObject();
 	int major = program_compiler_major(project);
-	cJSON *paths = program->base ? unbuilt_paths(program->base) : NULL;
-	cJSON *types = program->whole ? NULL : typings_ambient(project, program->base);
+	cJSON *paths = program->base ? unbuilt_paths(program->base) : nullptr;
+	cJSON *types = program->whole ? nullptr : typings_ambient(project, program->base);
 
 	if (types)
 		json_set(options, "types", types);
@@ -120,7 +120,7 @@ static void set_inputs(const Project *project, const Program *program, const cha
 
 	array_each (char, file, ambient)
 		append_path(files, project, folder, file);
-	for (char **file = program->whole && base ? base->files : NULL; file && *file; file++)
+	for (char **file = program->whole && base ? base->files : nullptr; file && *file; file++)
 		append_path(files, project, folder, *file);
 	array_each (char, file, program->roots)
 		append_path(files, project, folder, file);
@@ -134,12 +134,12 @@ char *program_put_config(const Project *project, const Program *program, GPtrArr
 {
 	const Tsconfig *base = program->base;
 	g_autofree char *folder = base ? g_path_get_dirname(base->path) : g_strdup(project->root);
-	g_autofree char *path = g_build_filename(folder, "tsconfig.sidecrew.json", NULL);
+	g_autofree char *path = g_build_filename(folder, "tsconfig.sidecrew.json", nullptr);
 	g_autoptr(cJSON) config = cJSON_CreateObject();
 	char *relative = path_relative(path, project->root);
 
 	if (base) {
-		g_autofree char *name = g_strconcat(".", strrchr(base->path, '/'), NULL);
+		g_autofree char *name = g_strconcat(".", strrchr(base->path, '/'), nullptr);
 
 		json_set_str(config, "extends", name);
 	}

@@ -8,7 +8,7 @@
 
 /* Paths are relative to the project's root. */
 typedef struct {
-	const Tsconfig *base;   /* NULL: lenient defaults, for a project that has none */
+	const Tsconfig *base;   /* nullptr: lenient defaults, for a project that has none */
 	const GPtrArray *roots; /* the paths to read; ambient declarations are added to them */
 	bool whole;             /* also read everything that base includes */
 	bool allow_js;          /* read JavaScript too, whatever base says */

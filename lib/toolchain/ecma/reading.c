@@ -43,8 +43,8 @@ static void lay_unchecked(Layout *layout, const char *path)
 {
 	if (g_hash_table_contains(layout->laid, path))
 		return;
-	g_autofree char *absolute = g_build_filename(layout->project->root, path, NULL);
-	g_autofree char *text = file_read(absolute, NULL);
+	g_autofree char *absolute = g_build_filename(layout->project->root, path, nullptr);
+	g_autofree char *text = file_read(absolute, nullptr);
 
 	if (!text)
 		return;
@@ -52,7 +52,8 @@ static void lay_unchecked(Layout *layout, const char *path)
 
 	/* A #! line may stand only at the very top, so it becomes a comment. */
 	lay(layout, path,
-	    g_strconcat("// @ts-nocheck\n", g_str_has_prefix(rest, "#!") ? "//" : "", rest, NULL));
+	    g_strconcat("// @ts-nocheck\n", g_str_has_prefix(rest, "#!") ? "//" : "", rest,
+			nullptr));
 }
 
 /* As tsc names it: with no "./" and no needless "..". */
@@ -82,7 +83,8 @@ static Finding *lay_check(Layout *layout, Needs *needs, guint number)
 			      .path = needs->alone ? g_strdup(place) : sibling_path(place, number),
 			      .errors = diagnostics_new() };
 	lay_own(layout, finding->path,
-		g_strconcat(first->text, DELIBERATE_ERROR, check->changed ? AS_MODULE : "", NULL));
+		g_strconcat(first->text, DELIBERATE_ERROR, check->changed ? AS_MODULE : "",
+			    nullptr));
 	array_each (TextFile, file, check->files) {
 		g_autofree char *path = plain_path(layout->project, file->path);
 
@@ -96,13 +98,13 @@ static bool is_installed(const Project *project, const char *name)
 {
 	g_autofree char *folder = package_find(project->root, name);
 
-	return folder != NULL;
+	return folder != nullptr;
 }
 
 /* A file that must fail to compile. It also brings in the types that the runner provides. */
 static char *canary_text(const Project *project, const Setting *setting)
 {
-	GString *text = g_string_new(NULL);
+	GString *text = g_string_new(nullptr);
 	bool jest = setting->runner_globals && project->runner == RUNNER_JEST;
 
 	if (setting->runner_globals && project->runner == RUNNER_VITEST)
@@ -145,10 +147,10 @@ static void lay_imported(Layout *layout, const GPtrArray *checks, bool whole)
 {
 	array_each (Needs, needs, checks) {
 		GHashTableIter reached;
-		void *path = NULL;
+		void *path = nullptr;
 
 		g_hash_table_iter_init(&reached, needs->reached);
-		while (g_hash_table_iter_next(&reached, &path, NULL))
+		while (g_hash_table_iter_next(&reached, &path, nullptr))
 			lay_unchecked(layout, path);
 	}
 	if (whole)
@@ -188,8 +190,8 @@ static void drop_sibling_marks(Diagnostic *error)
 	g_autofree char *message = error->message;
 
 	if (!mark)
-		mark = g_regex_new("\\.sidecrew-\\d+", G_REGEX_RAW, 0, NULL);
-	error->message = g_regex_replace_literal(mark, message, -1, 0, "", 0, NULL);
+		mark = g_regex_new("\\.sidecrew-\\d+", G_REGEX_RAW, 0, nullptr);
+	error->message = g_regex_replace_literal(mark, message, -1, 0, "", 0, nullptr);
 }
 
 static void add_to_first_file(Finding *finding, const Diagnostic *error, bool checked)
@@ -238,7 +240,7 @@ static GPtrArray *files_read(const Layout *layout, const GPtrArray *listed)
 	const Project *project = layout->project;
 	GPtrArray *read = g_ptr_array_new_with_free_func(g_free);
 	g_autofree char *up = path_relative(project->workspace, project->root);
-	g_autofree char *root = NULL;
+	g_autofree char *root = nullptr;
 
 	array_each (char, path, listed)
 		if (!root && g_str_has_suffix(path, "/" CANARY_FILE))
@@ -284,7 +286,7 @@ Reading *reading_take(const Project *project, const Setting *setting, const GPtr
 	g_autoptr(GPtrArray) files = text_files_new();
 	g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GHashTable) laid = g_hash_table_new(g_str_hash, g_str_equal);
-	g_autoptr(GHashTable) own = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GHashTable) own = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	Layout layout = { project, files, roots, laid, own };
 	g_autoptr(Reading) reading = g_new0(Reading, 1);
 
@@ -302,7 +304,7 @@ Reading *reading_take(const Project *project, const Setting *setting, const GPtr
 		files);
 
 	if (!(reading->output = tsc_run(project, config, files, error)))
-		return NULL;
+		return nullptr;
 	array_each (Diagnostic, found, reading->output->errors)
 		reading->checked |=
 			text_is(found->file, CANARY_FILE) && text_is(found->code, DELIBERATE_CODE);

@@ -66,19 +66,19 @@ static int fetch_number(const GMatchInfo *match, int group)
 {
 	g_autofree char *digits = g_match_info_fetch(match, group);
 
-	return (int)g_ascii_strtoll(digits, NULL, 10);
+	return (int)g_ascii_strtoll(digits, nullptr, 10);
 }
 
 static Diagnostic *parse_diagnostic(const char *line)
 {
 	static GRegex *form;
-	g_autoptr(GMatchInfo) match = NULL;
+	g_autoptr(GMatchInfo) match = nullptr;
 
 	if (!form)
 		form = g_regex_new("^(?:(.*?)\\((\\d+),(\\d+)\\): )??error (TS\\d+): (.*)",
-				   G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+				   G_REGEX_RAW | G_REGEX_DOTALL, 0, nullptr);
 	if (!g_regex_match(form, line, 0, &match))
-		return NULL;
+		return nullptr;
 	Diagnostic *diagnostic = g_new(Diagnostic, 1);
 
 	*diagnostic = (Diagnostic){ .line = fetch_number(match, 2),
@@ -97,17 +97,18 @@ static Diagnostic *parse_diagnostic(const char *line)
 static TscOutput *parse_output(char *text)
 {
 	TscOutput *output = g_new(TscOutput, 1);
-	Diagnostic *last = NULL;
-	char *rest = NULL;
+	Diagnostic *last = nullptr;
+	char *rest = nullptr;
 
 	*output = (TscOutput){ .errors = diagnostics_new(),
 			       .listed = g_ptr_array_new_with_free_func(g_free),
-			       .other = g_string_new(NULL) };
-	for (char *line = strtok_r(text, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest))
+			       .other = g_string_new(nullptr) };
+	for (char *line = strtok_r(text, "\r\n", &rest); line;
+	     line = strtok_r(nullptr, "\r\n", &rest))
 		if (last && *line == ' ') {
 			g_autofree char *start = last->message;
 
-			last->message = g_strconcat(start, " ", g_strchug(line), NULL);
+			last->message = g_strconcat(start, " ", g_strchug(line), nullptr);
 		} else if ((last = parse_diagnostic(line))) {
 			g_ptr_array_add(output->errors, last);
 		} else if (*line == '/') {
@@ -125,7 +126,7 @@ static char *find_native(const Project *project)
 	struct utsname machine;
 
 	if (program_compiler_major(project) < FIRST_NATIVE_MAJOR || uname(&machine) < 0)
-		return NULL;
+		return nullptr;
 	g_autofree char *system = g_ascii_strdown(machine.sysname, -1);
 	g_autofree char *name =
 		g_strdup_printf("@typescript/typescript-%s-%s", system,
@@ -135,16 +136,16 @@ static char *find_native(const Project *project)
 	g_autofree char *package = package_find(project->compiler_dir, name);
 
 	return package && folder_has(package, STRINGS("lib/tsc"))
-		       ? g_build_filename(package, "lib", "tsc", NULL)
-		       : NULL;
+		       ? g_build_filename(package, "lib", "tsc", nullptr)
+		       : nullptr;
 }
 
 static Jail *start(const Project *project, const char *config, const GPtrArray *files,
 		   GError **error)
 {
 	g_autofree char *native = find_native(project);
-	g_autofree char *script = g_build_filename(project->compiler_dir, "bin", "tsc", NULL);
-	g_autofree char *no_option = g_strconcat("./", config, NULL);
+	g_autofree char *script = g_build_filename(project->compiler_dir, "bin", "tsc", nullptr);
+	g_autofree char *no_option = g_strconcat("./", config, nullptr);
 	/*
 	 * tsc keeps nearly all that it allocates, so early collections are wasted. And it ends
 	 * before the optimiser's inlining has paid for itself.
@@ -189,12 +190,12 @@ TscOutput *tsc_run(const Project *project, const char *config, const GPtrArray *
 	g_autoptr(Jail) jail = start(project, config, files, error);
 
 	if (!jail)
-		return NULL;
+		return nullptr;
 	Proc *tsc = jail_proc(jail);
 
 	proc_wait(tsc, TIMEOUT_S);
 	if (!jail_check_bounds(jail, error) || !check_ending(tsc, error))
-		return NULL;
+		return nullptr;
 	TscOutput *output = parse_output(tsc->output->str);
 
 	output->status = tsc->status;

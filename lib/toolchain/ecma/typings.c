@@ -17,9 +17,9 @@ static char *read_entry(const char *package)
 	const char *named = json_str(manifest, json_get(manifest, "typings") ? "typings" : "types");
 	const char *entry = named && *named ? named : "index";
 	g_autofree char *path =
-		g_strconcat(package, "/", entry, path_is_typescript(entry) ? "" : ".d.ts", NULL);
+		g_strconcat(package, "/", entry, path_is_typescript(entry) ? "" : ".d.ts", nullptr);
 
-	return file_read(path, NULL);
+	return file_read(path, nullptr);
 }
 
 static bool may_be_ambient(const char *package)
@@ -33,12 +33,12 @@ static bool may_be_ambient(const char *package)
 
 static void add_ambient_in(const char *folder, cJSON *names)
 {
-	g_autofree char *types = g_build_filename(folder, "node_modules", "@types", NULL);
-	g_autoptr(GDir) listing = g_dir_open(types, 0, NULL);
+	g_autofree char *types = g_build_filename(folder, "node_modules", "@types", nullptr);
+	g_autoptr(GDir) listing = g_dir_open(types, 0, nullptr);
 	g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
 
 	for (const char *name; listing && (name = g_dir_read_name(listing));) {
-		g_autofree char *package = g_build_filename(types, name, NULL);
+		g_autofree char *package = g_build_filename(types, name, nullptr);
 
 		if (*name != '.' && may_be_ambient(package))
 			g_ptr_array_add(found, g_strdup(name));
@@ -52,7 +52,7 @@ cJSON *typings_ambient(const Project *project, const Tsconfig *base)
 {
 	if (!base || json_get(base->options, "types") || json_get(base->options, "typeRoots") ||
 	    program_compiler_major(project) > LAST_MAJOR_TO_READ_ALL)
-		return NULL;
+		return nullptr;
 	g_auto(GStrv) above = folder_and_above(base->path);
 	cJSON *names = cJSON_CreateArray();
 

@@ -13,7 +13,7 @@ typedef struct {
 static void append_target(cJSON *list, const char *origin, const char *path, const char *ending)
 {
 	g_autofree char *relative = path_relative(path, origin);
-	g_autofree char *target = g_strconcat("./", relative, ending, NULL);
+	g_autofree char *target = g_strconcat("./", relative, ending, nullptr);
 
 	json_append_str(list, target);
 }
@@ -29,7 +29,8 @@ static void trace(const Tracer *tracer, const char *specifier, const cJSON *valu
 
 	if (!path_within(built, tracer->output))
 		return;
-	g_autofree char *stem = g_strconcat(tracer->sources, built + strlen(tracer->output), NULL);
+	g_autofree char *stem =
+		g_strconcat(tracer->sources, built + strlen(tracer->output), nullptr);
 	cJSON *targets = json_set(tracer->paths, specifier, cJSON_CreateArray());
 
 	if (path_is_declaration(stem) || path_is_source(stem))
@@ -49,7 +50,7 @@ static void trace_exports(const Tracer *tracer, const cJSON *manifest)
 	json_each (entry, exports) {
 		bool subpath = entry->string && *entry->string == '.';
 		g_autofree char *specifier =
-			g_strconcat(name, subpath ? entry->string + 1 : "", NULL);
+			g_strconcat(name, subpath ? entry->string + 1 : "", nullptr);
 
 		trace(tracer, specifier, entry);
 	}
@@ -63,7 +64,7 @@ static void trace_config(Tracer tracer, const Tsconfig *config, bool is_base)
 {
 	g_autofree char *folder = g_path_get_dirname(config->path);
 	g_autofree char *package = package_enclosing(folder);
-	const cJSON *manifest = package ? package_manifest(package) : NULL;
+	const cJSON *manifest = package ? package_manifest(package) : nullptr;
 
 	tracer.package = package;
 	tracer.output = json_str(config->options, "outDir");
@@ -74,7 +75,7 @@ static void trace_config(Tracer tracer, const Tsconfig *config, bool is_base)
 		return;
 	if (!is_base || json_get(manifest, "exports"))
 		trace_exports(&tracer, manifest);
-	json_each (entry, is_base ? json_get(manifest, "imports") : NULL)
+	json_each (entry, is_base ? json_get(manifest, "imports") : nullptr)
 		if (entry->string)
 			trace(&tracer, entry->string, entry);
 }
@@ -82,7 +83,7 @@ static void trace_config(Tracer tracer, const Tsconfig *config, bool is_base)
 static void trace_references(const Tracer *tracer, const Tsconfig *config, GHashTable *seen)
 {
 	for (char **path = config->references; *path; path++) {
-		const Tsconfig *reference = tsconfig_open(*path, NULL);
+		const Tsconfig *reference = tsconfig_open(*path, nullptr);
 
 		if (!reference || !g_hash_table_add(seen, (void *)reference))
 			continue;
@@ -108,7 +109,7 @@ static void add_own_paths(const Tracer *tracer, const Tsconfig *base)
 					? tsconfig_absolute(base,
 							    base_url ? base_url : base->paths_base,
 							    target->valuestring)
-					: NULL;
+					: nullptr;
 
 			if (path)
 				append_target(targets, tracer->origin, path, "");
@@ -119,7 +120,7 @@ static void add_own_paths(const Tracer *tracer, const Tsconfig *base)
 cJSON *unbuilt_paths(const Tsconfig *base)
 {
 	g_autoptr(cJSON) paths = cJSON_CreateObject();
-	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) seen = g_hash_table_new(nullptr, nullptr);
 	g_autofree char *folder = g_path_get_dirname(base->path);
 	const char *base_url = json_str(base->options, "baseUrl");
 	Tracer tracer = { .paths = paths, .origin = base_url ? base_url : folder };
@@ -127,7 +128,7 @@ cJSON *unbuilt_paths(const Tsconfig *base)
 	trace_config(tracer, base, true);
 	trace_references(&tracer, base, seen);
 	if (!json_first(paths))
-		return NULL;
+		return nullptr;
 	add_own_paths(&tracer, base);
 	return g_steal_pointer(&paths);
 }

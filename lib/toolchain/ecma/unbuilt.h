@@ -8,6 +8,6 @@
 
 /*
  * base's `paths`, with entries that lead from such names to the source, for a config in base's own
- * folder. NULL if none is needed. The caller owns the result.
+ * folder. nullptr if none is needed. The caller owns the result.
  */
 cJSON *unbuilt_paths(const Tsconfig *base);

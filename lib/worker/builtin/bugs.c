@@ -100,7 +100,7 @@ static Tryout *find_bug(Explorer *explorer, Target *target, const Script *suspec
 			return tryout_shrink(explorer, target, g_ptr_array_steal_index(tryouts, i),
 					     none, shows_bug, flaw);
 	}
-	return NULL;
+	return nullptr;
 }
 
 static const char *main_call(const Target *target, const Script *script)
@@ -115,7 +115,7 @@ static const char *main_call(const Target *target, const Script *script)
 static char *essence_of(const char *call, const char *name)
 {
 	const char *start = strstr(call, name);
-	GString *essence = g_string_new(NULL);
+	GString *essence = g_string_new(nullptr);
 
 	for (const char *at = start ? start : call; *at; at++)
 		if (!strchr(" \"',", *at))

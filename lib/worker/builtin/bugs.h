@@ -7,8 +7,8 @@
 bool bug_is_credible(const Tryout *tryout);
 
 /*
- * Look for such a flaw in the search's suspect, which may be NULL, and in zeros and empty values.
- * The first is shrunk and put in the record's `possible_bugs`.
+ * Look for such a flaw in the search's suspect, which may be nullptr, and in zeros and empty
+ * values. The first is shrunk and put in the record's `possible_bugs`.
  */
 void bug_report(Explorer *explorer, Target *target, const Script *suspect);
 

@@ -54,7 +54,7 @@ static Case *take_case(const Target *target, GPtrArray *tryouts, Effect *done)
 		}
 	}
 	if (best == tryouts->len)
-		return NULL;
+		return nullptr;
 	Case *chosen = case_new(target, g_ptr_array_steal_index(tryouts, best));
 
 	for (guint i = 0; i < count; i++) {
@@ -64,13 +64,13 @@ static Case *take_case(const Target *target, GPtrArray *tryouts, Effect *done)
 	return chosen;
 }
 
-/* Another case that does to a mutant at least what this one does; NULL if there is none. */
+/* Another case that does to a mutant at least what this one does; nullptr if there is none. */
 static Case *stand_in(const GPtrArray *cases, const Case *chosen, guint index, Effect needed)
 {
 	array_each (Case, other, cases)
 		if (other != chosen && other->tryout->effects[index] >= needed)
 			return other;
-	return NULL;
+	return nullptr;
 }
 
 static void drop_redundant(const Target *target, GPtrArray *cases)

@@ -28,7 +28,7 @@ void compiler_close(void)
 static void start(const Project *project)
 {
 	g_autofree char *shim = path_shipped("lib/shim/types.cjs");
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	compiler_close();
 	kept.project = project;
@@ -52,25 +52,25 @@ static cJSON *receive(void)
 		deadline = deadline < 0 ? used + CPU_LIMIT_MS : deadline;
 		if (kept.answers.ended || used > deadline) {
 			compiler_close();
-			return NULL;
+			return nullptr;
 		}
 	}
-	return line.text ? json_parse(line.text, line.length, NULL) : NULL;
+	return line.text ? json_parse(line.text, line.length, nullptr) : nullptr;
 }
 
 cJSON *compiler_ask(cJSON *question)
 {
 	g_autofree char *text = json_print(question);
-	g_autofree char *line = g_strconcat(text, "\n", NULL);
+	g_autofree char *line = g_strconcat(text, "\n", nullptr);
 
 	cJSON_Delete(question);
 	if (!kept.jail || !fd_write(jail_proc(kept.jail)->channel_fd, line, strlen(line)))
-		return NULL;
+		return nullptr;
 	g_autoptr(cJSON) answer = receive();
 
 	if (json_str(answer, "failed")) {
 		g_debug("the compiler could not answer %s: %s", text, json_str(answer, "failed"));
-		return NULL;
+		return nullptr;
 	}
 	return g_steal_pointer(&answer);
 }
@@ -78,10 +78,11 @@ cJSON *compiler_ask(cJSON *question)
 cJSON *compiler_open(const Project *project, const char *file, const char *test_path)
 {
 	if (!project->compiler_dir)
-		return NULL;
-	g_autoptr(GError) error = NULL;
+		return nullptr;
+	g_autoptr(GError) error = nullptr;
 	const Tsconfig *config = tsconfig_governing(project, test_path, file, &error);
-	g_autofree char *config_path = config ? path_relative(config->path, project->root) : NULL;
+	g_autofree char *config_path =
+		config ? path_relative(config->path, project->root) : nullptr;
 	cJSON *question = cJSON_CreateObject();
 
 	if (!kept.jail || kept.project != project)

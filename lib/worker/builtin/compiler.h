@@ -6,10 +6,10 @@
 
 #include "project/project.h"
 
-/* Turn to a module. Returns {exports}, or NULL if there is no compiler that can read it. */
+/* Turn to a module. Returns {exports}, or nullptr if there is no compiler that can read it. */
 cJSON *compiler_open(const Project *project, const char *file, const char *test_path);
 
-/* Adopts the question. The caller owns the answer, which is NULL if there was none. */
+/* Adopts the question. The caller owns the answer, which is nullptr if there was none. */
 cJSON *compiler_ask(cJSON *question);
 
 /* End the compiler, if one runs. */

@@ -9,7 +9,7 @@ typedef struct {
 	GArray *claims;
 	GPtrArray *statements; /* each on one line, with no semicolon; "" is a blank line */
 	GPtrArray *cleanup;    /* the same, for after the test */
-	GPtrArray *names;      /* by holding: its name, or NULL where it is written in place */
+	GPtrArray *names;      /* by holding: its name, or nullptr where it is written in place */
 	const char *subject;   /* the name of the instance */
 	bool is_async;
 	bool casts_to_never; /* the compiler has refused it, perhaps for the name of a type */

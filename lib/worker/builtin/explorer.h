@@ -32,7 +32,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explorer, explorer_free)
 
 /*
  * Run each Script on the original and under each of these Mutants that it covers. Returns a list
- * of what was seen, which the caller owns; NULL once this target has hung too often to go on.
+ * of what was seen, which the caller owns; nullptr once this target has hung too often to go on.
  */
 cJSON *explorer_examine(Explorer *explorer, const Target *target, const GPtrArray *scripts,
 			const GPtrArray *mutants);

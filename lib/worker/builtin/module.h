@@ -10,7 +10,7 @@
 typedef struct {
 	const char *local, *specifier;
 	const char *export_name; /* a name, "default", "module.exports" or "*" */
-	const char *file;        /* NULL for a package */
+	const char *file;        /* nullptr for a package */
 	bool is_borrowed;        /* only scripts from the project's tests use it */
 } Imported;
 
@@ -25,10 +25,10 @@ typedef struct {
 	GPtrArray *imported;         /* Imported; it only grows */
 	GHashTable *type_specifiers; /* by name: where the types of casts come from */
 	TypeSupply supply;
-	cJSON *exports;                      /* the compiler's list, or NULL without a compiler */
-	GHashTable *types;                   /* of exports, by name */
-	GHashTable *outlines;                /* of other files, by path */
-	GHashTable *calls;                   /* the Hints of module_calls(), by path */
+	cJSON *exports;       /* the compiler's list, or nullptr without a compiler */
+	GHashTable *types;    /* of exports, by name */
+	GHashTable *outlines; /* of other files, by path */
+	GHashTable *calls;    /* the Hints of module_calls(), by path */
 	GHashTable *test_texts, *precedents; /* by path: what precedents_find() keeps */
 	GPtrArray *sources;                  /* those files */
 } Module;
@@ -51,13 +51,13 @@ const char *module_import_package(Module *module, const char *specifier, const c
 /* Let casts name a type that a project file exports. False if the name means something else. */
 bool module_import_type(Module *module, const char *file, const char *name);
 
-/* NULL if nothing is imported under that name. */
+/* nullptr if nothing is imported under that name. */
 const Imported *module_imported(const Module *module, const char *local);
 
-/* The type of one of the module's exports; NULL if there is no such export. */
+/* The type of one of the module's exports; nullptr if there is no such export. */
 Type *module_export(Module *module, const char *export_name);
 
-/* The outline of a project file, which is read once; NULL if it cannot be. */
+/* The outline of a project file, which is read once; nullptr if it cannot be. */
 const Outline *module_outline(Module *module, const char *path);
 
 /* The calls in a file, as hints_add_calls() finds them. */

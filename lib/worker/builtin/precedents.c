@@ -57,8 +57,8 @@ static GPtrArray *clues_for(Target *target)
 static const char *lower_text(Module *module, const char *path)
 {
 	const char *known = g_hash_table_lookup(module->test_texts, path);
-	g_autofree char *whole = g_build_filename(module->project->root, path, NULL);
-	g_autofree char *text = known ? NULL : file_read(whole, NULL);
+	g_autofree char *whole = g_build_filename(module->project->root, path, nullptr);
+	g_autofree char *text = known ? nullptr : file_read(whole, nullptr);
 
 	if (!known) {
 		known = arena_keep(module->arena, g_ascii_strdown(text ? text : "", -1));
@@ -74,8 +74,8 @@ static void weigh_clue(GPtrArray *candidates, const char *word)
 	double in_texts = 0, in_names = 0;
 
 	array_each (Candidate, candidate, candidates) {
-		in_texts += strstr(candidate->text, word) != NULL;
-		in_names += strstr(candidate->name, word) != NULL;
+		in_texts += strstr(candidate->text, word) != nullptr;
+		in_names += strstr(candidate->name, word) != nullptr;
 	}
 	array_each (Candidate, candidate, candidates) {
 		if (strstr(candidate->text, word))
@@ -123,7 +123,8 @@ static const GPtrArray *precedents_in(Explorer *explorer, Target *target, const 
 		return g_hash_table_lookup(module->precedents, path);
 	GPtrArray *precedents = arena_list_at(module->arena, module->precedents, path);
 	const GPtrArray *scripts = scripts_borrowed(module, path);
-	g_autoptr(cJSON) answers = scripts->len ? explorer_survey(explorer, target, scripts) : NULL;
+	g_autoptr(cJSON) answers =
+		scripts->len ? explorer_survey(explorer, target, scripts) : nullptr;
 	guint index = 0;
 
 	json_each (answer, answers) {
@@ -174,7 +175,7 @@ static void take_for(const Mutant *mutant, const GPtrArray *relevant, GPtrArray 
 			if (taken == limit || !covers(precedent, mutant) ||
 			    (pass == 0 && list_has_text(names, script->entry->name)))
 				continue;
-			bool is_taken = g_ptr_array_find(found, script, NULL);
+			bool is_taken = g_ptr_array_find(found, script, nullptr);
 
 			taken += pass == 0 || !is_taken;
 			list_add_text(names, script->entry->name);

@@ -3,7 +3,7 @@
 
 #include "worker/builtin/target.h"
 
-/* The titles of the blocks round the cases that call an entry. `owner` may be NULL. */
+/* The titles of the blocks round the cases that call an entry. `owner` may be nullptr. */
 typedef struct {
 	const char *owner, *name;
 } Heading;

@@ -129,7 +129,7 @@ static GPtrArray *try_across(const Search *search, const Case *edge)
 		script_step_numbers(target, edge->tryout->script, neighbours);
 	g_ptr_array_set_size(neighbours, (int)MIN(neighbours->len, MAX_NEIGHBOURS));
 	GPtrArray *tryouts = tryouts_run(search->explorer, target, neighbours, target->mutants);
-	bool is_across[MAX_NEIGHBOURS] = { 0 };
+	bool is_across[MAX_NEIGHBOURS] = {};
 
 	for (guint i = 0; i < tryouts->len; i++)
 		is_across[i] =
@@ -178,7 +178,7 @@ static bool holds_number(const GPtrArray *cases, double number)
 	return false;
 }
 
-/* NULL unless it catches something that the project's tests miss. */
+/* nullptr unless it catches something that the project's tests miss. */
 static Case *as_far_side(const Target *target, Tryout *tryout)
 {
 	Case *far = case_new(target, tryout);
@@ -204,7 +204,7 @@ void cases_add_far_sides(const Search *search, GPtrArray *cases, guint room)
 			fabs(number) > SMALL_NUMBER && !end_alike(edge->tryout, across->pdata[0]) &&
 					!holds_number(cases, number)
 				? as_far_side(search->target, g_ptr_array_steal_index(across, 0))
-				: NULL;
+				: nullptr;
 
 		if (far)
 			g_ptr_array_add(cases, far);

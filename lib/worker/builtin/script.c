@@ -70,7 +70,7 @@ const Script *script_generate(Target *target)
 	if (entry->receiver) {
 		Value *subject = generate_instance(generator, entry->receiver);
 
-		subject->type = NULL; /* or a stub could take its place */
+		subject->type = nullptr; /* or a stub could take its place */
 		script->steps[script->count++] = (Step){ STEP_MAKE, subject, false };
 	}
 	script->main = script->count++;
@@ -101,7 +101,7 @@ static void add_wait(Target *target, Script *script)
 			    ? script->count
 			    : script->main + 1 +
 				      pick_index(generator, script->count - script->main),
-		    (Step){ STEP_WAIT, delay->number >= 0 ? delay : NULL, false });
+		    (Step){ STEP_WAIT, delay->number >= 0 ? delay : nullptr, false });
 }
 
 const Script *script_waiting(const Target *target, const Script *script, double milliseconds)
@@ -249,13 +249,13 @@ static const Value *with_casts(Caster *caster, const Value *value, bool is_argum
 
 static const Script *cast_arguments(const Target *target, const Script *script, bool all)
 {
-	g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) done = g_hash_table_new(nullptr, nullptr);
 	Caster caster = { target->arena, done, all, false };
 	Script *cast = script_copy(target, script);
 
 	for (guint i = 0; i < script->count; i++)
 		cast->steps[i].value = with_casts(&caster, script->steps[i].value, false);
-	return caster.changed ? cast : NULL;
+	return caster.changed ? cast : nullptr;
 }
 
 /* In `format(parse(1).error)` the fault is mostly that the whole argument may be undefined. */
@@ -274,7 +274,7 @@ static const Script *cast_chains(const Target *target, const Script *script)
 		}
 	}
 	cast->steps[script->main].value = call;
-	return changed ? cast : NULL;
+	return changed ? cast : nullptr;
 }
 
 const Script *script_cast(const Target *target, const Script *script)
@@ -302,7 +302,7 @@ static void hold(const Value *value, bool is_argument, GPtrArray *holdings)
 	bool is_held = value->kind == VALUE_FUNCTION ? holdings->len < MAX_SPIES
 						     : is_argument && value->kind >= VALUE_DATE;
 
-	if (is_held && !g_ptr_array_find(holdings, value, NULL))
+	if (is_held && !g_ptr_array_find(holdings, value, nullptr))
 		g_ptr_array_add(holdings, (void *)value);
 }
 
@@ -321,16 +321,16 @@ char *script_key(const Script *script)
 {
 	g_autoptr(Arena) arena = arena_new();
 	g_autoptr(GPtrArray) holdings = script_holdings(script);
-	GString *key = g_string_new(NULL);
+	GString *key = g_string_new(nullptr);
 
 	/* There are fewer holdings where one object is passed twice. */
 	g_string_printf(key, "%g %d %u", script->random, script->utc, holdings->len);
 	if (script->response)
-		g_string_append(key, value_text(arena, script->response, &(Rendering){ 0 }));
+		g_string_append(key, value_text(arena, script->response, &(Rendering){}));
 	for (guint i = 0; i < script->count; i++)
-		g_string_append_printf(
-			key, "\n%d%d%s", script->steps[i].kind, script->steps[i].detached,
-			value_text(arena, script->steps[i].value, &(Rendering){ 0 }));
+		g_string_append_printf(key, "\n%d%d%s", script->steps[i].kind,
+				       script->steps[i].detached,
+				       value_text(arena, script->steps[i].value, &(Rendering){}));
 	return g_string_free(key, false);
 }
 

@@ -27,12 +27,12 @@ typedef struct {
 /* Like a Value, it never changes once it is in use. */
 typedef struct {
 	const Entry *entry;
-	Type *result; /* of the main step; may be NULL */
+	Type *result; /* of the main step; may be nullptr */
 	guint count, main;
 	Step steps[SCRIPT_MAX_STEPS];
 	Flavour flavour;
 	double random;         /* what the random number generator gives, every time */
-	const Value *response; /* see ambient_response(); may be NULL */
+	const Value *response; /* see ambient_response(); may be nullptr */
 	bool utc;
 } Script;
 
@@ -60,7 +60,7 @@ void script_solve(Target *target, const Script *script, const Comparison *compar
 
 /*
  * With more casts, for a script that the compiler refused: first on a chain of calls, then on the
- * arguments that have parts, then on all. NULL if there is nothing left to cast.
+ * arguments that have parts, then on all. nullptr if there is nothing left to cast.
  */
 const Script *script_cast(const Target *target, const Script *script);
 

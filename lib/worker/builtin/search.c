@@ -155,7 +155,7 @@ static const Script *next_script(const Progress *progress, const GPtrArray *aliv
 	Target *target = progress->search->target;
 	Generator *generator = &target->generator;
 	bool is_fresh = target->entries->len && (!progress->corpus->len || chance(generator, 30));
-	const Tryout *parent = is_fresh ? NULL : pick_parent(progress, alive);
+	const Tryout *parent = is_fresh ? nullptr : pick_parent(progress, alive);
 
 	if (parent && !progress->waiting->len && chance(generator, 25))
 		add_solutions(target, parent, chance(generator, 50), 1, progress->waiting);
@@ -295,7 +295,7 @@ static void allow_lingering(const Progress *progress, GPtrArray *scripts)
 		return;
 	target->may_linger = true;
 	g_hash_table_remove_all(progress->tried);
-	g_ptr_array_extend(scripts, progress->lingering, NULL, NULL);
+	g_ptr_array_extend(scripts, progress->lingering, nullptr, nullptr);
 }
 
 /* Chance comes up with the same script again and again. Returns how many were dropped. */
@@ -347,7 +347,7 @@ static void try_proposed(Progress *progress, GPtrArray *scripts)
 	Module *module = progress->search->target->module;
 	g_autoptr(GPtrArray) alive = alive_mutants(progress);
 
-	g_ptr_array_extend(scripts, scripts_borrowed(module, module->test_path), NULL, NULL);
+	g_ptr_array_extend(scripts, scripts_borrowed(module, module->test_path), nullptr, nullptr);
 	if (scripts->len)
 		run_batch(progress, scripts, alive, 0, true);
 }
@@ -359,8 +359,9 @@ void search_run(Search *search, const GPtrArray *seeds)
 	g_autofree Effect *best = g_memdup2(search->settled, (count + 1) * sizeof(Effect));
 	g_autofree bool *covered = g_new0(bool, count + 1), *reached = g_new0(bool, count + 1);
 	g_autoptr(GPtrArray) corpus = g_ptr_array_new_with_free_func((GDestroyNotify)tryout_free);
-	g_autoptr(GPtrArray) scripts = g_ptr_array_copy((GPtrArray *)seeds, NULL, NULL);
-	g_autoptr(GHashTable) tried = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GPtrArray) scripts = g_ptr_array_copy((GPtrArray *)seeds, nullptr, nullptr);
+	g_autoptr(GHashTable) tried =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 	Progress progress = {
 		.search = search,
 		.best = best,

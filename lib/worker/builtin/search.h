@@ -12,8 +12,8 @@ typedef struct {
 	Effect *settled; /* by mutant: what the cases that are already accepted do */
 	GPtrArray
 		*promising; /* Script: those that had a new effect, for the caller to choose from */
-	const Script *suspect; /* the plainest script that showed a credible flaw, or NULL */
-	const char *obstacle;  /* what most often kept a script from being usable, or NULL */
+	const Script *suspect; /* the plainest script that showed a credible flaw, or nullptr */
+	const char *obstacle;  /* what most often kept a script from being usable, or nullptr */
 	int spent;             /* scripts, in all runs */
 	bool ran;              /* some script ran the code of a mutant */
 } Search;

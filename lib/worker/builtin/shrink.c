@@ -22,7 +22,7 @@ static int compare_scripts(const void *a, const void *b)
 	return script_cost(*(Script **)a) - script_cost(*(Script **)b);
 }
 
-/* Takes the cheapest tryout that holds and costs less than `limit` out of the list; or NULL. */
+/* Takes the cheapest tryout that holds and costs less than `limit` out of the list; or nullptr. */
 static Tryout *take_best(GPtrArray *tryouts, int limit, TryoutTest *holds, const void *data)
 {
 	guint best = tryouts->len;
@@ -35,7 +35,7 @@ static Tryout *take_best(GPtrArray *tryouts, int limit, TryoutTest *holds, const
 			best = i;
 		}
 	}
-	return best < tryouts->len ? g_ptr_array_steal_index(tryouts, best) : NULL;
+	return best < tryouts->len ? g_ptr_array_steal_index(tryouts, best) : nullptr;
 }
 
 /*
@@ -51,7 +51,7 @@ Tryout *tryout_shrink(Explorer *explorer, Target *target, Tryout *tryout, const 
 	for (int spent = 0; spent < SHRINK_BUDGET;) {
 		g_autoptr(GPtrArray) simpler = g_ptr_array_new();
 		g_autoptr(GPtrArray) batch = g_ptr_array_new();
-		Tryout *better = NULL;
+		Tryout *better = nullptr;
 
 		script_simplify(target, tryout->script, simpler);
 		g_ptr_array_sort(simpler, compare_scripts);

@@ -16,8 +16,8 @@ typedef struct {
 	EntryKind kind;
 	const char *name;
 	const char *path; /* "slug", "Cart.empty", or after a receiver, ".total" */
-	Type *type;       /* of what is at that path; both are NULL in a borrowed script */
-	Type *receiver;   /* the type of the instance that it needs, or NULL */
+	Type *type;       /* of what is at that path; both are nullptr in a borrowed script */
+	Type *receiver;   /* the type of the instance that it needs, or nullptr */
 	bool is_direct;   /* it is the target */
 } Entry;
 

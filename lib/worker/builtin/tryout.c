@@ -45,7 +45,7 @@ const cJSON *tryout_step_view(const Tryout *tryout, guint step)
 		if (text_is(json_str(view, "of"), "step") &&
 		    json_int(view, "index", 0) == (int)step + 1)
 			return view;
-	return NULL;
+	return nullptr;
 }
 
 const char *tryout_manner(const Tryout *tryout, guint step)
@@ -65,7 +65,7 @@ bool effects_hold_kill(const Target *target, const Effect *effects)
 
 bool tryout_threw(const Tryout *tryout)
 {
-	return json_get(tryout_step_view(tryout, tryout->script->count - 1), "error") != NULL;
+	return json_get(tryout_step_view(tryout, tryout->script->count - 1), "error") != nullptr;
 }
 
 static bool is_sound(const Offer *offer, const cJSON *shot)
@@ -84,7 +84,7 @@ static void note_shots(Offer *offer, const cJSON *shot, bool with_children)
 {
 	g_hash_table_insert(offer->by_shot, GINT_TO_POINTER(json_int(shot, "id", 0)),
 			    GUINT_TO_POINTER(offer->claims->len));
-	json_each (child, with_children ? json_get(shot, "children") : NULL)
+	json_each (child, with_children ? json_get(shot, "children") : nullptr)
 		note_shots(offer, child, true);
 }
 
@@ -112,7 +112,7 @@ static void offer_parts(Offer *offer, const cJSON *view, const cJSON *shot, int 
 		add_claim(offer,
 			  (Claim){ view, shot,
 				   shot == json_get(view, "shot") && text_is(kind, "leaf"), cost });
-	json_each (child, is_steady ? json_get(shot, "children") : NULL)
+	json_each (child, is_steady ? json_get(shot, "children") : nullptr)
 		offer_parts(offer, view, child, cost + 2 + 20 * (json_str(child, "key")[0] == '_'));
 }
 
@@ -145,22 +145,23 @@ static void offer_view(Offer *offer, const cJSON *view)
 static Offer offer_of(const Tryout *tryout, const Target *target)
 {
 	Offer offer = { tryout, target, g_array_new(false, false, sizeof(Claim)),
-			g_hash_table_new(NULL, NULL) };
+			g_hash_table_new(nullptr, nullptr) };
 
 	json_each (view, json_get(tryout->seen, "views"))
 		offer_view(&offer, view);
 	return offer;
 }
 
-/* The cheapest claim that notices a mutant; one marked in `taken` is free. NULL if none does. */
+/* The cheapest claim that notices a mutant; one marked in `taken` is free. nullptr if none does. */
 static const Claim *best_claim(const Offer *offer, const cJSON *mutant, const bool *taken)
 {
-	const Claim *best = NULL;
+	const Claim *best = nullptr;
 
 	json_each (id, json_get(mutant, "shots")) {
 		guint place = GPOINTER_TO_UINT(
 			g_hash_table_lookup(offer->by_shot, GINT_TO_POINTER(id->valueint)));
-		const Claim *claim = place ? &g_array_index(offer->claims, Claim, place - 1) : NULL;
+		const Claim *claim =
+			place ? &g_array_index(offer->claims, Claim, place - 1) : nullptr;
 
 		if (claim && taken && taken[place - 1])
 			return claim;
@@ -222,7 +223,7 @@ GArray *tryout_claims(const Tryout *tryout, const Target *target, const bool *du
 	json_each (mutant, json_get(tryout->seen, "mutants")) {
 		int index = index_of_mutant(target, mutant);
 		const Claim *claim =
-			index >= 0 && duty[index] ? best_claim(&offer, mutant, taken) : NULL;
+			index >= 0 && duty[index] ? best_claim(&offer, mutant, taken) : nullptr;
 
 		if (claim)
 			taken[claim - first] = true;
@@ -250,11 +251,12 @@ static const char *flaw_of(const Tryout *tryout, const Target *target)
 		if (flaw && (text || text_is(flaw, "Invalid Date")))
 			return arena_printf(target->arena, "returns %s", text ? text : flaw);
 	}
-	return NULL;
+	return nullptr;
 }
 
 static bool is_usable(const Tryout *tryout, const Offer *offer)
 {
+	g_assert(tryout->script->count > 0 && tryout->script->count <= SCRIPT_MAX_STEPS);
 	g_autoptr(GPtrArray) values = script_values(tryout->script);
 	const Step *last = &tryout->script->steps[tryout->script->count - 1];
 	const cJSON *ending = tryout_step_view(tryout, tryout->script->count - 1);
@@ -298,12 +300,12 @@ static Tryout *tryout_new(const Target *target, const Script *script, cJSON *see
 	tryout->flaw = flaw_of(tryout, target);
 	tryout->is_usable = is_usable(tryout, &offer) && !bug_is_listed(target, script);
 	tryout->cost = tryout_burden(tryout);
-	json_each (mutant, tryout->is_usable ? json_get(seen, "mutants") : NULL) {
+	json_each (mutant, tryout->is_usable ? json_get(seen, "mutants") : nullptr) {
 		int index = index_of_mutant(target, mutant);
 
 		if (index >= 0 && !text_is(json_str(mutant, "end"), "differs"))
 			tryout->effects[index] = EFFECT_BREAKS;
-		else if (index >= 0 && best_claim(&offer, mutant, NULL))
+		else if (index >= 0 && best_claim(&offer, mutant, nullptr))
 			tryout->effects[index] = EFFECT_KILLS;
 	}
 	return tryout;
@@ -322,7 +324,7 @@ GPtrArray *tryouts_run(Explorer *explorer, const Target *target, const GPtrArray
 		       const GPtrArray *mutants)
 {
 	g_autoptr(cJSON) answers =
-		scripts->len ? explorer_examine(explorer, target, scripts, mutants) : NULL;
+		scripts->len ? explorer_examine(explorer, target, scripts, mutants) : nullptr;
 	GPtrArray *tryouts = g_ptr_array_new_with_free_func((GDestroyNotify)tryout_free);
 
 	array_each (Script, script, scripts)

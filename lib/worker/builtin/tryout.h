@@ -32,7 +32,7 @@ GPtrArray *tryouts_run(Explorer *explorer, const Target *target, const GPtrArray
 void tryout_free(Tryout *tryout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tryout, tryout_free)
 
-/* The view of a step of the script; NULL if it has none. */
+/* The view of a step of the script; nullptr if it has none. */
 const cJSON *tryout_step_view(const Tryout *tryout, guint step);
 
 /* How a step ended: see explorer.h. */

@@ -10,7 +10,7 @@ enum {
 /* One zone is far east of UTC and one is west, so that a date differs in one of them. */
 static const Round conditions[] = {
 	{ .reversed = true, .days_on = 400, .zone = "Pacific/Chatham", .locale = "de-DE" },
-	{ 0 },
+	{},
 	{ .zone = "America/St_Johns", .locale = "tr-TR" },
 };
 
@@ -24,7 +24,7 @@ static void note_fault(GPtrArray *faults, const GPtrArray *drafts, const Draft *
 		faults->pdata[index] = g_strdup_printf("%s (%s)", what, line);
 }
 
-/* The compiler's first complaint about each draft, or NULL. They belong to *answer. */
+/* The compiler's first complaint about each draft, or nullptr. They belong to *answer. */
 static const char **find_errors(const GPtrArray *drafts, cJSON **answer)
 {
 	g_autoptr(GArray) first_lines = g_array_new(false, false, sizeof(int));
@@ -76,9 +76,9 @@ static void check_types(const GPtrArray *drafts, GPtrArray *faults)
 {
 	g_autoptr(GPtrArray) doubtful = g_ptr_array_new();
 
-	g_ptr_array_extend(doubtful, (GPtrArray *)drafts, NULL, NULL);
+	g_ptr_array_extend(doubtful, (GPtrArray *)drafts, nullptr, nullptr);
 	while (doubtful->len) {
-		g_autoptr(cJSON) answer = NULL;
+		g_autoptr(cJSON) answer = nullptr;
 		g_autofree const char **errors = find_errors(doubtful, &answer);
 
 		for (guint i = doubtful->len; i-- > 0;) {
@@ -97,7 +97,7 @@ static void check_types(const GPtrArray *drafts, GPtrArray *faults)
 
 static void set_code(cJSON *test, const char *key, const GPtrArray *statements)
 {
-	g_autoptr(GString) code = g_string_new(NULL);
+	g_autoptr(GString) code = g_string_new(nullptr);
 
 	array_each (char, statement, statements)
 		g_string_append_printf(code, "%s;\n", statement);

@@ -7,7 +7,7 @@
 #include "worker/builtin/draft.h"
 
 /*
- * For each Draft, NULL if it compiles and passes everywhere, or else why not. A draft that the
+ * For each Draft, nullptr if it compiles and passes everywhere, or else why not. A draft that the
  * compiler refuses is given casts where they help. The list owns its strings.
  */
 GPtrArray *drafts_vet(Explorer *explorer, const GPtrArray *drafts);

@@ -27,7 +27,7 @@ static const char *after_thinking(const char *answer)
 
 static char *join_lines(char **lines, guint first, guint end, size_t margin)
 {
-	GString *code = g_string_new(NULL);
+	GString *code = g_string_new(nullptr);
 
 	for (guint i = first; i < end; i++)
 		g_string_append_printf(code, "%s\n", lines[i] + MIN(margin, strspn(lines[i], " ")));
@@ -53,10 +53,10 @@ static bool closes(const char *line, const char *opening)
 /* The longest fenced block that declares a test, after the imports if those came on their own. */
 static char *fenced_code(char **lines)
 {
-	g_autofree char *best = NULL;
-	g_autofree char *imports = NULL;
+	g_autofree char *best = nullptr;
+	g_autofree char *imports = nullptr;
 
-	for (guint at = 0; lines[at]; at += lines[at] != NULL) {
+	for (guint at = 0; lines[at]; at += lines[at] != nullptr) {
 		if (!fence_length(lines[at]))
 			continue;
 		guint opening = at++;
@@ -76,7 +76,7 @@ static char *fenced_code(char **lines)
 		}
 	}
 	if (best && imports && !matches(IMPORTS, best))
-		return g_strconcat(imports, "\n", best, NULL);
+		return g_strconcat(imports, "\n", best, nullptr);
 	return g_steal_pointer(&best);
 }
 
@@ -90,7 +90,7 @@ static char *bare_code(char **lines)
 		end--;
 	g_autofree char *code = join_lines(lines, first, end, 0);
 
-	return matches(DECLARES_TEST, code) ? g_steal_pointer(&code) : NULL;
+	return matches(DECLARES_TEST, code) ? g_steal_pointer(&code) : nullptr;
 }
 
 char *answer_code(const char *answer)
@@ -100,22 +100,22 @@ char *answer_code(const char *answer)
 
 	if (!code)
 		code = bare_code(lines);
-	return code ? g_strconcat(g_strstrip(code), "\n", NULL) : NULL;
+	return code ? g_strconcat(g_strstrip(code), "\n", nullptr) : nullptr;
 }
 
 char *answer_calls(const char *answer)
 {
 	const char *said = after_thinking(answer);
 	g_auto(GStrv) lines = g_regex_split_simple("\r?\n", said, 0, 0);
-	g_autoptr(GString) code = g_string_new(NULL);
+	g_autoptr(GString) code = g_string_new(nullptr);
 	bool in_code = !matches("^ *(```|~~~)", said);
 
 	if (matches("\\b(expect|assert(\\.\\w+)?)\\(", said))
-		return NULL;
+		return nullptr;
 	for (char **line = lines; *line; line++)
 		if (fence_length(*line))
 			in_code = !in_code;
 		else if (in_code)
 			g_string_append_printf(code, "%s\n", *line);
-	return code->len ? g_strdup(code->str) : NULL;
+	return code->len ? g_strdup(code->str) : nullptr;
 }

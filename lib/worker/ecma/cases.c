@@ -81,7 +81,7 @@ char *cases_keep(const char *path, const char *text, const bool *is_kept, guint 
 	Sieve sieve = { source, is_kept, count, 0, dropped };
 
 	if (!sift_block(&sieve, ts_tree_root_node(source->tree)) || sieve.next != count)
-		return NULL;
+		return nullptr;
 	for (guint i = 0; i < dropped->len; i++)
 		cut_out(splice, source->text, g_array_index(dropped, TSNode, i));
 	return splice_apply(splice);

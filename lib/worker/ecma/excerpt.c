@@ -20,7 +20,7 @@ typedef enum {
 typedef struct {
 	TSNode node;
 	bool considered;
-	char *shown; /* NULL if it is left out */
+	char *shown; /* nullptr if it is left out */
 } Statement;
 
 typedef struct {
@@ -107,12 +107,12 @@ static Module *module_at(Excerpt *excerpt, const char *path)
 	array_each (Module, module, excerpt->modules)
 		if (text_is(module->source->path, path))
 			return module;
-	g_autofree char *checked = project_path(excerpt->project, path, NULL);
+	g_autofree char *checked = project_path(excerpt->project, path, nullptr);
 	Source *source = checked && excerpt->modules->len < MAX_FILES
-				 ? source_read(excerpt->project->root, path, NULL)
-				 : NULL;
+				 ? source_read(excerpt->project->root, path, nullptr)
+				 : nullptr;
 
-	return source ? add_module(excerpt, source) : NULL;
+	return source ? add_module(excerpt, source) : nullptr;
 }
 
 static void need(Excerpt *excerpt, Module *module, const char *name)
@@ -167,7 +167,7 @@ static bool contains(TSNode outer, TSNode inner)
 /* A test builds the owner, and has to foresee what the members that the target uses will do. */
 static bool matters(const Excerpt *excerpt, const Function *function)
 {
-	g_autofree char *access = g_strconcat(".", function->member, NULL);
+	g_autofree char *access = g_strconcat(".", function->member, nullptr);
 
 	if (text_is(function->name, excerpt->target->name))
 		return false;
@@ -243,8 +243,8 @@ static void follow_import(Excerpt *excerpt, const Need *wanted, const Statement 
 			continue;
 		g_autofree char *path =
 			project_resolve(excerpt->project, source->path, import->specifier);
-		g_autofree char *file = NULL;
-		g_autofree char *local = NULL;
+		g_autofree char *file = nullptr;
+		g_autofree char *local = nullptr;
 
 		if (!path)
 			continue;
@@ -288,7 +288,7 @@ static void start_from_target(Excerpt *excerpt, Module *module)
 
 static void put_shown(GPtrArray *files, const Module *module)
 {
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(nullptr);
 
 	array_each (Statement, statement, module->statements)
 		if (statement->shown)

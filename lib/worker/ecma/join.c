@@ -20,7 +20,7 @@ static bool is_test(const Item *item)
 /* Each name that a share mentions, with the text that declares it: "" if it comes from outside. */
 static GHashTable *meanings_in(const Share *share, guint index)
 {
-	GHashTable *meanings = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	GHashTable *meanings = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, g_free);
 
 	array_each (Item, item, share->items) {
 		array_each (char, name, item->mentions)
@@ -40,7 +40,8 @@ static GHashTable *meanings_in(const Share *share, guint index)
 /* The names that do not mean the same in every share that mentions them. */
 static GHashTable *find_clashes(const GArray *shares)
 {
-	g_autoptr(GHashTable) first = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	g_autoptr(GHashTable) first =
+		g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, g_free);
 	GHashTable *clashes = set_new();
 
 	for (guint i = 0; i < shares->len; i++) {
@@ -97,16 +98,16 @@ static void spread_clashes(const GArray *shares, GHashTable *clashes)
 /* The share's only suite, if these items can move into it without meeting a name of theirs. */
 static Item *suite_to_hold(const GPtrArray *tests, const GPtrArray *moving)
 {
-	Item *suite = tests->len == 1 ? tests->pdata[0] : NULL;
+	Item *suite = tests->len == 1 ? tests->pdata[0] : nullptr;
 	g_autoptr(GHashTable) inner = set_new();
 
 	if (!suite || suite->kind != ITEM_SUITE)
-		return NULL;
+		return nullptr;
 	array_each (Item, child, suite->children)
 		add_all(inner, child->declares);
 	array_each (Item, item, moving)
 		if (any_in(item->mentions, inner))
-			return NULL;
+			return nullptr;
 	return suite;
 }
 
@@ -133,7 +134,7 @@ static GPtrArray *enclose(Joiner *joiner, const Share *share, GHashTable *clashe
 		suite->children = g_steal_pointer(&moving);
 		return tests;
 	}
-	g_ptr_array_extend(moving, tests, NULL, NULL);
+	g_ptr_array_extend(moving, tests, nullptr, nullptr);
 	g_ptr_array_set_size(tests, 0);
 	g_ptr_array_add(tests, outline_wrap(joiner->store, joiner->style, share->name,
 					    g_steal_pointer(&moving)));
@@ -169,7 +170,7 @@ static bool note_suite(GHashTable *by_title, Item *suite, const char *name)
 	return namesakes->suite == suite;
 }
 
-static void join_namesakes(G_GNUC_UNUSED void *title, void *value, void *joiner)
+static void join_namesakes([[maybe_unused]] void *title, void *value, void *joiner)
 {
 	Namesakes *namesakes = value;
 	GPtrArray *children = join_shares(joiner, namesakes->shares);
@@ -185,7 +186,7 @@ GPtrArray *join_shares(Joiner *joiner, const GArray *shares)
 	g_autoptr(GHashTable) clashes = find_clashes(shares);
 	g_autoptr(GHashTable) seen = set_new();
 	g_autoptr(GHashTable) by_title =
-		g_hash_table_new_full(g_str_hash, g_str_equal, NULL, namesakes_free);
+		g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, namesakes_free);
 	GPtrArray *common = g_ptr_array_new(), *all_tests = g_ptr_array_new();
 
 	spread_clashes(shares, clashes);

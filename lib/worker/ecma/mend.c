@@ -25,7 +25,7 @@ bool code_has_cases(const char *code)
 static bool lists(const GPtrArray *names, const char *name)
 {
 	return name &&
-	       g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
+	       g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, nullptr);
 }
 
 static bool holds_line(const Item *item, int line)
@@ -101,8 +101,8 @@ static bool module_exports(const Mender *mender, const char *name)
 
 static bool is_type_of_module(const Mender *mender, const char *name)
 {
-	g_autofree char *interface = g_strconcat("export interface ", name, " ", NULL);
-	g_autofree char *alias = g_strconcat("export type ", name, " ", NULL);
+	g_autofree char *interface = g_strconcat("export interface ", name, " ", nullptr);
+	g_autofree char *alias = g_strconcat("export type ", name, " ", nullptr);
 
 	return !source_function((Source *)mender->module, name) &&
 	       (strstr(mender->module->text, interface) || strstr(mender->module->text, alias));
@@ -133,7 +133,7 @@ static bool resolves(const Mender *mender, const char *from, const char *specifi
 {
 	g_autofree char *file = project_resolve(mender->project, from, specifier);
 
-	return file != NULL;
+	return file != nullptr;
 }
 
 /* A model often copies a path from the target's own file, which may stand in another folder. */
@@ -144,11 +144,11 @@ static char *right_specifier(const Mender *mender, const char *specifier)
 	if (specifier[0] != '.' || resolves(mender, mender->source->path, specifier))
 		return g_strdup(specifier);
 	if (target[0] != '.' || !resolves(mender, mender->module->path, specifier))
-		return NULL;
+		return nullptr;
 	g_autofree char *folder = g_path_get_dirname(target);
 
 	return g_strconcat(folder, "/", specifier + (g_str_has_prefix(specifier, "./") ? 2 : 0),
-			   NULL);
+			   nullptr);
 }
 
 static void import_as_written(const Mender *mender, Preamble *preamble, const GPtrArray *imports,
@@ -161,7 +161,7 @@ static void import_as_written(const Mender *mender, Preamble *preamble, const GP
 			g_autofree char *specifier =
 				text_is(name->local, local)
 					? right_specifier(mender, name->specifier)
-					: NULL;
+					: nullptr;
 
 			if (specifier)
 				(name->is_type ? preamble_add_type : preamble_add)(
@@ -192,10 +192,11 @@ static char *with_own_tools(const Style *style, const char *code)
 {
 	g_autoptr(GRegex) tools = g_regex_new("(?<![\\w.$])(jest|vi)(?=\\.(fn|spyOn|mock|\\w+"
 					      "Timers|advance\\w+|\\w+AllMocks|setSystemTime)\\()",
-					      0, 0, NULL);
+					      0, 0, nullptr);
 
-	return g_regex_replace_literal(
-		tools, code, -1, 0, text_is(style->framework, "vitest") ? "vi" : "jest", 0, NULL);
+	return g_regex_replace_literal(tools, code, -1, 0,
+				       text_is(style->framework, "vitest") ? "vi" : "jest", 0,
+				       nullptr);
 }
 
 char *mend_code(const cJSON *record, const Subject *subject, const char *code,
@@ -207,8 +208,8 @@ char *mend_code(const cJSON *record, const Subject *subject, const char *code,
 	Mender mender = { record, subject->project, subject->sources->pdata[0],
 			  source, cut_lines,        style };
 	g_autoptr(GPtrArray) store = outline_store_new();
-	g_autoptr(GString) body = g_string_new(NULL);
-	GString *out = g_string_new(NULL);
+	g_autoptr(GString) body = g_string_new(nullptr);
+	GString *out = g_string_new(nullptr);
 
 	/* A require() is an import to be written anew, whatever the project's own style. */
 	style.commonjs = true;
@@ -256,6 +257,6 @@ char *code_last_call(const cJSON *record, const Function *target, int line)
 						    : json_str(record, "task.import.name"),
 			      .line = (uint32_t)line };
 
-	node_walk(ts_tree_root_node(source->tree), note_call, NULL, &search);
+	node_walk(ts_tree_root_node(source->tree), note_call, nullptr, &search);
 	return node_text(source, search.call);
 }

@@ -27,9 +27,9 @@ typedef struct {
 
 static char *replace_all(const char *pattern, const char *text, const char *replacement)
 {
-	g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, NULL);
+	g_autoptr(GRegex) regex = g_regex_new(pattern, 0, 0, nullptr);
 
-	return g_regex_replace_literal(regex, text, -1, 0, replacement, 0, NULL);
+	return g_regex_replace_literal(regex, text, -1, 0, replacement, 0, nullptr);
 }
 
 /* The language reads every line ending as "\n", even in a template literal. */
@@ -68,7 +68,7 @@ static bool is_bound_otherwise(const Merge *merge, const char *local, const char
 static void unite_import(Merge *merge, const ImportedName *name, Renamer *renamer)
 {
 	const char *specifier = usual_spelling(merge, name->specifier);
-	g_autofree char *meaning = g_strconcat(specifier, "\n", name->imported, NULL);
+	g_autofree char *meaning = g_strconcat(specifier, "\n", name->imported, nullptr);
 	g_autoptr(GString) local = g_string_new(name->local);
 
 	for (int number = 2; is_bound_otherwise(merge, local->str, meaning) ||
@@ -87,12 +87,12 @@ static void unite_import(Merge *merge, const ImportedName *name, Renamer *rename
 static bool rename_in(TSNode node, void *data)
 {
 	const Renamer *renamer = data;
-	g_autofree char *name = node_is_name(node) ? node_text(renamer->source, node) : NULL;
-	const char *new_name = name ? g_hash_table_lookup(renamer->new_names, name) : NULL;
+	g_autofree char *name = node_is_name(node) ? node_text(renamer->source, node) : nullptr;
+	const char *new_name = name ? g_hash_table_lookup(renamer->new_names, name) : nullptr;
 
 	if (new_name) {
 		g_autofree char *text = g_str_has_prefix(node_kind(node), "shorthand")
-						? g_strconcat(name, ": ", new_name, NULL)
+						? g_strconcat(name, ": ", new_name, nullptr)
 						: g_strdup(new_name);
 
 		splice_replace(renamer->splice, ts_node_start_byte(node), ts_node_end_byte(node),
@@ -105,7 +105,7 @@ static bool is_used(const GPtrArray *items, const char *name)
 {
 	array_each (Item, item, items)
 		if (item->kind != ITEM_IMPORT &&
-		    g_ptr_array_find_with_equal_func(item->mentions, name, g_str_equal, NULL))
+		    g_ptr_array_find_with_equal_func(item->mentions, name, g_str_equal, nullptr))
 			return true;
 	return false;
 }
@@ -128,7 +128,7 @@ static Source *take_imports(Merge *merge, Source *source)
 			if (!cases_are_recorded(source->text) || is_used(items, name->local))
 				unite_import(merge, name, &renamer);
 	}
-	node_walk(ts_tree_root_node(source->tree), rename_in, NULL, &renamer);
+	node_walk(ts_tree_root_node(source->tree), rename_in, nullptr, &renamer);
 	g_autofree char *text = splice_apply(splice);
 
 	return source_parse(source->path, text);
@@ -157,7 +157,7 @@ static void take_cleanup(Merge *merge, Share *share, Item *hook)
 	GString *text = merge->cleanup->text;
 
 	for (char **line = lines; *line; line++) {
-		g_autofree char *addition = g_strconcat("\n", *line, NULL);
+		g_autofree char *addition = g_strconcat("\n", *line, nullptr);
 
 		if (!strstr(text->str, *line))
 			g_string_insert(text, strrchr(text->str, '\n') - text->str, addition);
@@ -191,7 +191,7 @@ static char *print_merged(Merge *merge)
 {
 	Joiner joiner = { .store = merge->store, .style = &merge->style };
 	g_autoptr(GPtrArray) items = join_shares(&joiner, merge->shares);
-	GString *out = g_string_new(NULL);
+	GString *out = g_string_new(nullptr);
 
 	if (joiner.made_suite && !g_hash_table_contains(merge->bound, "describe"))
 		preamble_add_framework(merge->preamble, "describe");
@@ -236,7 +236,9 @@ static char *merge_sources(const cJSON *record, const cJSON *parts, const GPtrAr
 	g_autoptr(Preamble) preamble = preamble_new(&style);
 	g_autoptr(GHashTable) bound = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) specifiers = g_hash_table_new(g_str_hash, g_str_equal);
-	Merge merge = { style, store, header, shares, strings, preamble, bound, specifiers, NULL };
+	Merge merge = {
+		style, store, header, shares, strings, preamble, bound, specifiers, nullptr
+	};
 
 	g_array_set_clear_func(shares, share_clear);
 	json_each (part, parts)
@@ -252,11 +254,11 @@ static char *merged_text(const cJSON *record, const cJSON *parts, GError **error
 	if (!path || !cJSON_IsArray(parts) || !json_first(parts)) {
 		fail(error, REASON_BAD_TASK,
 		     "a merge needs test_path and parts; make it with sc-plan");
-		return NULL;
+		return nullptr;
 	}
 	json_each (part, parts) {
 		const char *text = json_str(part, "text");
-		Source *source = text ? parse_part(path, text) : NULL;
+		Source *source = text ? parse_part(path, text) : nullptr;
 
 		if (source)
 			g_ptr_array_add(sources, source);
@@ -264,7 +266,7 @@ static char *merged_text(const cJSON *record, const cJSON *parts, GError **error
 			fail(error, source ? REASON_SYNTAX_ERROR : REASON_BAD_TASK,
 			     "part %u of the merge %s; merge only tests that survived",
 			     sources->len + !source, source ? "does not parse" : "has no text");
-			return NULL;
+			return nullptr;
 		}
 	}
 	return merge_sources(record, parts, sources);
@@ -272,7 +274,7 @@ static char *merged_text(const cJSON *record, const cJSON *parts, GError **error
 
 static void merge_into(cJSON *record, const cJSON *parts)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	g_autofree char *text = merged_text(record, parts, &error);
 
 	if (text)
@@ -291,7 +293,7 @@ char *merge_two(const cJSON *record, const char *first, const char *second)
 		json_set_str(part, "id", json_str(record, "id"));
 		json_set_str(part, "text", *text);
 	}
-	return merged_text(record, parts, NULL);
+	return merged_text(record, parts, nullptr);
 }
 
 void merge_parts(cJSON *record)

@@ -42,9 +42,9 @@ static Item *item_new(GPtrArray *store, ItemKind kind, const Source *source, TSN
 
 	*item = (Item){ .kind = kind,
 			.node = node,
-			.above = g_string_new(NULL),
-			.text = g_string_new(NULL),
-			.tail = g_string_new(NULL),
+			.above = g_string_new(nullptr),
+			.text = g_string_new(nullptr),
+			.tail = g_string_new(nullptr),
 			.declares = source ? statement_declares(source, node) : g_ptr_array_new(),
 			.mentions = source ? statement_mentions(source, node) : g_ptr_array_new() };
 	g_ptr_array_add(store, item);
@@ -53,7 +53,7 @@ static Item *item_new(GPtrArray *store, ItemKind kind, const Source *source, TSN
 
 Item *outline_wrap(GPtrArray *store, const Style *style, const char *title, GPtrArray *children)
 {
-	Item *suite = item_new(store, ITEM_SUITE, NULL, NO_NODE);
+	Item *suite = item_new(store, ITEM_SUITE, nullptr, NO_NODE);
 	g_autofree char *quoted = style_quote(style, title);
 
 	g_string_printf(suite->text, "describe(%s, () => {", quoted);
@@ -222,7 +222,7 @@ static Item *read_statement(const Reader *reader, TSNode node, int depth)
 
 static Item *read_verbatim(const Reader *reader, ItemKind kind, TSNode node)
 {
-	Item *item = item_new(reader->store, kind, NULL, node);
+	Item *item = item_new(reader->store, kind, nullptr, node);
 
 	append_node(item->text, reader, node);
 	return item;
@@ -238,8 +238,8 @@ static bool is_header(TSNode node)
 static GPtrArray *read_block(const Reader *reader, TSNode block, int depth)
 {
 	GPtrArray *items = g_ptr_array_new();
-	g_autoptr(GString) above = g_string_new(NULL);
-	Item *last = NULL;
+	g_autoptr(GString) above = g_string_new(nullptr);
+	Item *last = nullptr;
 	uint32_t last_line = node_line(block);
 	bool spaced = false;
 
@@ -274,7 +274,7 @@ GPtrArray *outline_read(GPtrArray *store, const Source *source, const Style *sty
 	g_autofree char *text = g_strdup(source->text);
 	TSNode root = ts_tree_root_node(source->tree);
 
-	node_walk(root, mark_literal_breaks, NULL, text);
+	node_walk(root, mark_literal_breaks, nullptr, text);
 	return read_block(
 		&(Reader){ store, source, text, style->commonjs, *style->semicolon != '\0' }, root,
 		0);
@@ -297,8 +297,8 @@ static bool is_block(const Item *item)
 static void print_items(GString *out, const GPtrArray *items, const char *indent,
 			const char *margin)
 {
-	g_autofree char *inner = g_strconcat(margin, indent, NULL);
-	const Item *last = NULL;
+	g_autofree char *inner = g_strconcat(margin, indent, nullptr);
+	const Item *last = nullptr;
 
 	array_each (Item, item, items) {
 		if (last && (item->spaced || is_block(item) || is_block(last)))

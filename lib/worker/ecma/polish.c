@@ -16,7 +16,7 @@ enum {
 /* The tools of the latest project. */
 static struct {
 	const Project *project;
-	char *prettier_dir, *eslint_dir; /* NULL for one that is not in use */
+	char *prettier_dir, *eslint_dir; /* nullptr for one that is not in use */
 	bool flat_config;
 	Jail *jail;
 	Lines replies;
@@ -25,7 +25,7 @@ static struct {
 
 static bool has_file_named(const char *folder, const char *const *prefixes)
 {
-	g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+	g_autoptr(GDir) entries = g_dir_open(folder, 0, nullptr);
 
 	for (const char *name; entries && (name = g_dir_read_name(entries));)
 		for (const char *const *prefix = prefixes; *prefix; prefix++)
@@ -90,7 +90,7 @@ void polish_warm(const Project *project)
 		return;
 	polish_close();
 	tools.project = project;
-	tools.flat_config = is_configured(project, STRINGS("eslint.config."), NULL);
+	tools.flat_config = is_configured(project, STRINGS("eslint.config."), nullptr);
 	if (tools.flat_config || is_configured(project, STRINGS(".eslintrc"), "eslintConfig"))
 		tools.eslint_dir = find_installed(project, "eslint");
 	if (is_configured(project, STRINGS(".prettierrc", "prettier.config."), "prettier"))
@@ -102,7 +102,7 @@ void polish_warm(const Project *project)
 static cJSON *ask_tools(const cJSON *file)
 {
 	if (!tools.jail)
-		return NULL;
+		return nullptr;
 	cJSON *reply = dialogue_ask(jail_proc(tools.jail), &tools.replies, file, POLISH_TIMEOUT_S,
 				    &tools.failure);
 
@@ -121,7 +121,7 @@ static bool is_ruined(const char *path, const char *before, const char *after)
 	return source_first_error(polished) && !source_first_error(original);
 }
 
-/* Returns what went wrong, or NULL. */
+/* Returns what went wrong, or nullptr. */
 static const char *take_reply(cJSON *candidate, cJSON *file, cJSON *reply)
 {
 	if (!reply)
@@ -144,7 +144,7 @@ void polish_candidate(const Project *project, cJSON *record)
 	if (!tools.prettier_dir && !tools.eslint_dir)
 		return;
 	/* The shim writes the file. A path that leaves the project is for sc-sandbox to reject. */
-	g_autofree char *checked = project_path(project, path, NULL);
+	g_autofree char *checked = project_path(project, path, nullptr);
 
 	if (!checked)
 		return;
@@ -154,7 +154,7 @@ void polish_candidate(const Project *project, cJSON *record)
 	cJSON *names = json_set(polish, "tools", cJSON_CreateArray());
 	g_autoptr(cJSON) reply = ask_tools(file);
 	const char *failure = take_reply(candidate, file, reply);
-	g_autofree char *line = failure ? text_one_line(failure, MAX_FAILURE_CHARS) : NULL;
+	g_autofree char *line = failure ? text_one_line(failure, MAX_FAILURE_CHARS) : nullptr;
 
 	if (tools.eslint_dir)
 		json_append_str(names, "eslint");

@@ -52,7 +52,7 @@ static size_t count_char(const char *text, char wanted)
 static void append_escaped(GString *out, gunichar character, char quote)
 {
 	static const char special[] = "\\\n\r\t", letters[] = "\\nrt";
-	const char *found = character < 0x80 ? strchr(special, (int)character) : NULL;
+	const char *found = character < 0x80 ? strchr(special, (int)character) : nullptr;
 	bool is_visible =
 		character == ' ' || (g_unichar_isprint(character) && !g_unichar_isspace(character));
 
@@ -73,7 +73,7 @@ char *style_quote(const Style *style, const char *text)
 	g_autofree char *valid = g_utf8_make_valid(text, -1);
 	char quote = style->quote;
 	char other = quote == '"' ? '\'' : '"';
-	GString *out = g_string_new(NULL);
+	GString *out = g_string_new(nullptr);
 
 	if (count_char(valid, quote) > count_char(valid, other))
 		quote = other;
@@ -243,8 +243,8 @@ static void print_specifier(GString *out, const Style *style, Entry *const *entr
 			    bool types)
 {
 	bool by_require = style->commonjs && !style->typescript;
-	g_autoptr(GString) list = g_string_new(NULL);
-	const Entry *named = NULL, *leading = NULL;
+	g_autoptr(GString) list = g_string_new(nullptr);
+	const Entry *named = nullptr, *leading = nullptr;
 
 	for (guint i = 0; i < count; i++) {
 		const Entry *entry = entries[i];
@@ -270,7 +270,7 @@ static void print_specifier(GString *out, const Style *style, Entry *const *entr
 char *preamble_print(const Preamble *preamble)
 {
 	Entry *const *entries = (Entry *const *)preamble->entries->pdata;
-	GString *out = g_string_new(NULL);
+	GString *out = g_string_new(nullptr);
 
 	for (guint first = 0, end = 0; first < preamble->entries->len; first = end) {
 		while (end < preamble->entries->len &&

@@ -28,7 +28,7 @@ GPtrArray *statement_mentions(const Source *source, TSNode statement)
 {
 	Collector collector = { .source = source, .found = g_ptr_array_new_with_free_func(g_free) };
 
-	node_walk(statement, collect_name, NULL, &collector);
+	node_walk(statement, collect_name, nullptr, &collector);
 	return collector.found;
 }
 
@@ -45,7 +45,7 @@ GPtrArray *statement_declares(const Source *source, TSNode statement)
 	if (node_in(statement, STRINGS("lexical_declaration", "variable_declaration")))
 		node_each_child (declarator, statement)
 			if (node_exists(node_field(declarator, "name")))
-				node_walk(node_field(declarator, "name"), collect_name, NULL,
+				node_walk(node_field(declarator, "name"), collect_name, nullptr,
 					  &collector);
 	return collector.found;
 }
@@ -99,7 +99,7 @@ GPtrArray *statement_imports(Source *source, TSNode statement)
 		array_each (Binding, binding, import->bindings)
 			add_imported(&collector, binding->imported, binding->local,
 				     import->is_type_only);
-		node_walk(import->node, collect_inline_type, NULL, &collector);
+		node_walk(import->node, collect_inline_type, nullptr, &collector);
 	}
 	return collector.found;
 }

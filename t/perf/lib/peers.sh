@@ -7,25 +7,6 @@ stryker="node $peers/node_modules/@stryker-mutator/core/bin/stryker.js run"
 # By default it lowers its priority, and waits while the machine has lately been busy.
 oxmutate="node $peers/node_modules/oxmutate/dist/bin.js run --priority normal --max-load 1000"
 
-# oxmutate needs 22.13.
-node_is_new_enough() {
-	local major minor
-	IFS=v. read -r _ major minor _ <<<"$(node --version)"
-	((major > 22 || (major == 22 && minor >= 13)))
-}
-
-# Every tool then runs on this Node, sidecrew too.
-choose_node() {
-	! node_is_new_enough || return 0
-	[ -f "$cache/node.stamp" ] || command -v micromamba >/dev/null ||
-		die "the peers need Node 22.13 or later; put it on PATH, or install micromamba to fetch it"
-	made_from "$cache/node" 22 micromamba create -qy -p "$cache/node" --override-channels -c conda-forge nodejs=22 >&2
-	# The folder also holds programs that would hide the system's.
-	mkdir -p "$cache/node/only"
-	ln -sf ../bin/node "$cache/node/only/node"
-	PATH=$cache/node/only:$PATH
-}
-
 peers_stamp() {
 	cksum <"$perf/peers/package-lock.json"
 }
@@ -36,7 +17,6 @@ install_peers() {
 }
 
 prepare_peers() {
-	choose_node
 	made_from "$cache/peers" "$(peers_stamp)" install_peers
 }
 

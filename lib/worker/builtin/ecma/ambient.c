@@ -22,18 +22,18 @@ static const char *owner_named(Target *target, const char *name)
 {
 	Module *module = target->module;
 	Source *source = module->outline->source;
-	const Import *import = NULL;
+	const Import *import = nullptr;
 	const Binding *binding = source_binding(source, name, &import);
 
 	if (!binding)
-		return text_in(name, STRINGS("console", "crypto")) ? name : NULL;
+		return text_in(name, STRINGS("console", "crypto")) ? name : nullptr;
 	g_autofree char *file = project_resolve(module->project, source->path, import->specifier);
 	bool is_logger = g_regex_match_simple("^log(ger)?$", name, G_REGEX_CASELESS, 0);
 
 	if (file)
-		return is_logger ? module_import(module, file, binding->imported) : NULL;
+		return is_logger ? module_import(module, file, binding->imported) : nullptr;
 	if (import->specifier[0] == '.' || strstr(import->specifier, "assert"))
-		return NULL;
+		return nullptr;
 	return module_import_package(module, import->specifier, binding->imported, name);
 }
 
@@ -46,12 +46,12 @@ static const char *owner_above(Target *target, TSNode node)
 		TSNode base = node_field(node_child(part, 0), "value");
 		const char *owner = node_is(part, "class_heritage") && node_is(base, "identifier")
 					    ? owner_named(target, text_of(target, base))
-					    : NULL;
+					    : nullptr;
 
 		if (owner)
 			return arena_printf(target->arena, "%s.prototype", owner);
 	}
-	return NULL;
+	return nullptr;
 }
 
 static void add_ambient(Target *target, const char *owner, const char *member)
@@ -150,7 +150,7 @@ const Value *ambient_response(Target *target)
 	array_each (Ambient, ambient, target->ambient)
 		fetches |= is_fetch(ambient);
 	if (!fetches)
-		return NULL;
+		return nullptr;
 	Value *function = value_new(arena, VALUE_FUNCTION);
 
 	value_append(arena, function,
@@ -165,7 +165,7 @@ const char *ambient_answer(Arena *arena, const Ambient *ambient, const Script *s
 	if (text_is(ambient->member, "randomUUID"))
 		return "() => \"" FIXED_UUID "\"";
 	if (!is_fetch(ambient))
-		return NULL;
-	return script->response ? value_definition(arena, script->response, &(Rendering){ 0 })
+		return nullptr;
+	return script->response ? value_definition(arena, script->response, &(Rendering){})
 				: "() => Promise.resolve(new Response())";
 }

@@ -22,7 +22,7 @@ const Claim *claim_on(const Draft *draft, const cJSON *shot)
 	for (guint i = 0; i < draft->claims->len; i++)
 		if (g_array_index(draft->claims, Claim, i).shot == shot)
 			return &g_array_index(draft->claims, Claim, i);
-	return NULL;
+	return nullptr;
 }
 
 const char *shot_path(Arena *arena, const char *path, const cJSON *shot, const cJSON *child)
@@ -39,7 +39,7 @@ static bool leads_to_claim(const Draft *draft, const cJSON *shot)
 	json_each (child, json_get(shot, "children"))
 		if (leads_to_claim(draft, child))
 			return true;
-	return claim_on(draft, shot) != NULL;
+	return claim_on(draft, shot) != nullptr;
 }
 
 const char *comparison_for(const Dialect *dialect, const cJSON *shot)
@@ -84,7 +84,7 @@ static const char *filler(const cJSON *shot)
 static const char *partial_text(const Asserter *asserter, const cJSON *shot)
 {
 	bool is_array = text_is(json_str(shot, "kind"), "array");
-	g_autoptr(GString) items = g_string_new(NULL);
+	g_autoptr(GString) items = g_string_new(nullptr);
 
 	if (text_is(json_str(shot, "kind"), "leaf"))
 		return json_str(shot, "text");
@@ -138,7 +138,7 @@ static void assert_by_paths(Asserter *asserter, const cJSON *shot, const char *a
 /* The claims under a shot; more than any limit if a key on the way cannot stand in a path. */
 static int count_paths(const Draft *draft, const cJSON *shot)
 {
-	int count = claim_on(draft, shot) != NULL;
+	int count = claim_on(draft, shot) != nullptr;
 
 	json_each (child, json_get(shot, "children")) {
 		const char *key = json_str(child, "key");
@@ -210,9 +210,9 @@ static void assert_calls(Asserter *asserter, const cJSON *calls, const char *spy
 	const Claim *claim = claim_on(asserter->draft, calls);
 	const char *arguments = claim && claim->is_whole
 					? json_str(json_first(json_get(calls, "children")), "text")
-					: NULL;
+					: nullptr;
 	int count = json_count(calls, "children");
-	bool only_count = claim != NULL;
+	bool only_count = claim != nullptr;
 
 	json_each (call, json_get(calls, "children"))
 		only_count &= claim && claim->is_whole ? !json_count(call, "children")
@@ -242,7 +242,7 @@ static bool claims_properties(const Draft *draft, const cJSON *shot)
 	int count = 0;
 
 	json_each (child, json_get(shot, "children")) {
-		const Field *field = type ? type_field(type, json_str(child, "key")) : NULL;
+		const Field *field = type ? type_field(type, json_str(child, "key")) : nullptr;
 
 		if (!leads_to_claim(draft, child))
 			continue;

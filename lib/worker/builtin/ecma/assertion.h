@@ -10,7 +10,7 @@
  */
 GPtrArray *assertions_of(const Draft *draft, const cJSON *view, const char *actual);
 
-/* NULL if the draft claims nothing of that very shot. */
+/* nullptr if the draft claims nothing of that very shot. */
 const Claim *claim_on(const Draft *draft, const cJSON *shot);
 
 /* The way to a child, such as "items[0].name", given that to its shot. */

@@ -27,10 +27,10 @@ static const char *import_again(Borrower *borrower, const char *name)
 {
 	const Project *project = borrower->module->project;
 	Source *source = borrower->test->source;
-	const Import *import = NULL;
+	const Import *import = nullptr;
 	const Binding *binding = source_binding(source, name, &import);
 	g_autofree char *file =
-		binding ? project_resolve(project, source->path, import->specifier) : NULL;
+		binding ? project_resolve(project, source->path, import->specifier) : nullptr;
 
 	if (!file || modules_only_serves_tests(project, file))
 		return "";
@@ -47,7 +47,7 @@ static const char *rename_import(const char *name, void *data)
 		g_hash_table_insert(borrower->renamed, (void *)name, (void *)local);
 	}
 	borrower->uses_import |= *local != '\0';
-	return *local ? local : NULL;
+	return *local ? local : nullptr;
 }
 
 /* "parse" for ".shape.parse(" */
@@ -63,7 +63,7 @@ static const char *last_name(Arena *arena, const char *text)
 static bool is_getter(const Module *module, const char *name)
 {
 	const GPtrArray *found = g_hash_table_lookup(module->outline->by_name, name);
-	const Function *function = found ? ((Declaration *)found->pdata[0])->function : NULL;
+	const Function *function = found ? ((Declaration *)found->pdata[0])->function : nullptr;
 
 	return function && function->kind == FUNCTION_GETTER;
 }
@@ -90,7 +90,7 @@ static bool is_fresh(Borrower *borrower, const Script *script)
 {
 	Arena *arena = borrower->module->arena;
 	g_autoptr(GPtrArray) values = script_values(script);
-	GString *form = g_string_new(NULL), *text = g_string_new(NULL);
+	GString *form = g_string_new(nullptr), *text = g_string_new(nullptr);
 
 	array_each (Value, value, values) {
 		bool is_scalar = value->kind == VALUE_STRING || value->kind == VALUE_NUMBER;
@@ -117,14 +117,14 @@ static Type *receiver_named(Arena *arena, const Value *maker, const char *variab
 	return type;
 }
 
-/* `variable` is what the last link is called on, or NULL. */
+/* `variable` is what the last link is called on, or nullptr. */
 static void add_script(Borrower *borrower, const Value *value, const char *variable)
 {
 	Arena *arena = borrower->module->arena;
 	bool is_chain = value->kind == VALUE_CHAIN;
 	const Value *last = is_chain ? value->items[value->count - 1] : value;
 	const GPtrArray *history =
-		variable ? g_hash_table_lookup(borrower->history, variable) : NULL;
+		variable ? g_hash_table_lookup(borrower->history, variable) : nullptr;
 	Entry *entry = arena_alloc(arena, sizeof *entry);
 	Script *script = arena_alloc(arena, sizeof *script);
 
@@ -160,16 +160,16 @@ static const Value *borrow(Borrower *borrower, TSNode node, const char **variabl
 	if (node_is(node, "member_expression") &&
 	    !is_getter(borrower->module,
 		       arena_keep(arena, node_text(source, node_field(node, "property")))))
-		return NULL;
-	*variable =
-		node_is(owner, "identifier") ? arena_keep(arena, node_text(source, owner)) : NULL;
+		return nullptr;
+	*variable = node_is(owner, "identifier") ? arena_keep(arena, node_text(source, owner))
+						 : nullptr;
 	borrower->uses_import = false;
 	const Value *value = expression_value(arena, borrower->test, node,
 					      &(Importer){ rename_import, borrower });
 
 	if (!value || !borrower->uses_import ||
 	    (value->kind != VALUE_CALL && value->kind != VALUE_CHAIN))
-		return NULL;
+		return nullptr;
 	add_script(borrower, value, *variable);
 	return value;
 }
@@ -179,7 +179,7 @@ static bool visit(TSNode node, void *data)
 	Borrower *borrower = data;
 	bool is_statement = node_is(node, "expression_statement");
 	TSNode expression = is_statement ? node_child(node, 0) : node;
-	const char *variable = NULL;
+	const char *variable = nullptr;
 
 	if (borrower->scripts->len >= MAX_SCRIPTS)
 		return false;
@@ -209,6 +209,7 @@ GPtrArray *scripts_borrowed(Module *module, const char *test_path)
 			      false };
 
 	if (borrower.test && !strstr(borrower.test->source->text, RECORDED_MARK))
-		node_walk(ts_tree_root_node(borrower.test->source->tree), visit, NULL, &borrower);
+		node_walk(ts_tree_root_node(borrower.test->source->tree), visit, nullptr,
+			  &borrower);
 	return borrower.scripts;
 }

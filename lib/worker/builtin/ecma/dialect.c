@@ -80,7 +80,7 @@ const Dialect *dialect_of(const Style *style)
 
 const char *phrase(Arena *arena, const char *pattern, const char *const *parts)
 {
-	GString *out = g_string_new(NULL);
+	GString *out = g_string_new(nullptr);
 
 	for (const char *at = pattern; *at; at++)
 		if (*at == '%')
@@ -155,7 +155,7 @@ bool text_shows_accident(const char *text, const Hints *hints)
 		bool is_meant = false;
 
 		array_each (Value, string, hints->strings)
-			is_meant |= strstr(string->text, *marks) != NULL;
+			is_meant |= strstr(string->text, *marks) != nullptr;
 		if (!is_meant && strstr(text, *marks))
 			return true;
 	}

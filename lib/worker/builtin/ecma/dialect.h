@@ -15,9 +15,10 @@ typedef struct {
 	const char *is_undefined, *is_null;
 	bool has_bare_spies; /* one without a body fits any type of function */
 	bool has_tables;     /* it.each */
-	const char *matches; /* part of an object; NULL if the framework has no such thing */
+	const char *matches; /* part of an object; nullptr if the framework has no such thing */
 	const char *throws, *rejects;
-	const char *not_called, *called_times, *called_with, *calls; /* called_with may be NULL */
+	const char *not_called, *called_times, *called_with,
+		*calls; /* called_with may be nullptr */
 	const char *spy, *stand_in, *answer, *fix_random;
 	const char *fix_timers, *fix_clock, *wait, *wait_async, *run_timers;
 	const char *restore_timers, *restore_mocks, *clear_mocks;
@@ -31,15 +32,16 @@ const char *phrase(Arena *arena, const char *pattern, const char *const *parts);
 const char *step_text(Arena *arena, const Step *step, const char *subject, const char *result,
 		      const Rendering *rendering);
 
-/* True for an error, which may be NULL, that the engine raised and nobody meant. */
+/* True for an error, which may be nullptr, that the engine raised and nobody meant. */
 bool error_is_accident(const cJSON *error);
 
 /* True for one that comes of the surroundings, or of the test's own making, and not of the input.
  */
 bool error_is_environment(const cJSON *error);
 
-/* True if source text, which may be NULL, holds a string such as "NaN" that the code does not. */
+/* True if source text, which may be nullptr, holds a string such as "NaN" that the code does not.
+ */
 bool text_shows_accident(const char *text, const Hints *hints);
 
-/* The cost to a reader of a value that a test would expect, which may be NULL. */
+/* The cost to a reader of a value that a test would expect, which may be nullptr. */
 int text_untidiness(const char *text);

@@ -24,7 +24,7 @@ typedef struct {
 static void say(Writer *writer, const char *statement)
 {
 	g_ptr_array_add(writer->draft->statements, (void *)statement);
-	writer->draft->is_async |= strstr(statement, "await ") != NULL;
+	writer->draft->is_async |= strstr(statement, "await ") != nullptr;
 }
 
 static void say_phrase(Writer *writer, const char *pattern, const char *const *parts)
@@ -62,7 +62,7 @@ static const char *instance_name(Writer *writer, const char *class_name)
 		if (at > class_name && g_ascii_isupper(*at) && g_ascii_islower(at[1]))
 			word = at;
 	return fresh_name(writer,
-			  word ? arena_keep(writer->arena, g_ascii_strdown(word, -1)) : NULL,
+			  word ? arena_keep(writer->arena, g_ascii_strdown(word, -1)) : nullptr,
 			  "instance");
 }
 
@@ -79,7 +79,7 @@ static const cJSON *find_view(const Writer *writer, const char *const *of, guint
 	json_each (view, json_get(writer->tryout->seen, "views"))
 		if (text_in(json_str(view, "of"), of) && json_int(view, "index", -1) == (int)index)
 			return view;
-	return NULL;
+	return nullptr;
 }
 
 static const char *name_of(const Value *value, const void *data)
@@ -89,7 +89,7 @@ static const char *name_of(const Value *value, const void *data)
 
 	return g_ptr_array_find(writer->holdings, value, &index)
 		       ? writer->draft->names->pdata[index]
-		       : NULL;
+		       : nullptr;
 }
 
 /* The name of the type that a value passes for, where a test can write it. */
@@ -99,12 +99,12 @@ static const char *cast_of(const Value *value, const void *data)
 	const Type *type = value->shape;
 
 	if (!type || value->ill_typed || writer->draft->casts_to_never)
-		return NULL;
+		return nullptr;
 	bool is_home = type->home_file && module_import_type(writer->draft->target->module,
 							     type->home_file, type->home_export);
 	const char *name = is_home                            ? type->home_export
 			   : type->standard && !type->of->len ? type->standard
-							      : NULL;
+							      : nullptr;
 
 	return name && !type->branded ? arena_printf(writer->arena, "unknown as %s", name) : name;
 }
@@ -125,10 +125,10 @@ static const char *resolve_held(const char *name, void *data)
 {
 	Writer *writer = data;
 	guint index = g_str_has_prefix(name, "$held")
-			      ? (guint)g_ascii_strtoull(name + strlen("$held"), NULL, 10)
+			      ? (guint)g_ascii_strtoull(name + strlen("$held"), nullptr, 10)
 			      : G_MAXUINT;
 
-	return index < writer->holdings->len ? name_holding(writer, index) : NULL;
+	return index < writer->holdings->len ? name_holding(writer, index) : nullptr;
 }
 
 static GPtrArray *assertions_on(Writer *writer, const cJSON *view, const char *actual)
@@ -189,9 +189,9 @@ static void fix_surroundings(Writer *writer)
 		const char *text = writer->draft->target->function->source->text;
 
 		list_add_text(cleanup,
-			      strstr(text, "localStorage") ? "localStorage.clear()" : NULL);
+			      strstr(text, "localStorage") ? "localStorage.clear()" : nullptr);
 		list_add_text(cleanup,
-			      strstr(text, "sessionStorage") ? "sessionStorage.clear()" : NULL);
+			      strstr(text, "sessionStorage") ? "sessionStorage.clear()" : nullptr);
 	}
 }
 
@@ -205,7 +205,7 @@ static const char *stand_in(Writer *writer, const cJSON *view)
 						text_is(ambient->member, "fetch") ? "request"
 										  : ambient->member,
 						"spy")
-				   : NULL;
+				   : nullptr;
 	const char *member = string_text(writer->arena, ambient->member);
 	const char *answer = ambient_answer(writer->arena, ambient, writer->script);
 	const char *spy = answer || is_console
@@ -217,11 +217,11 @@ static const char *stand_in(Writer *writer, const cJSON *view)
 						   writer->rendering.casts ? " as never" : ""));
 
 	if (!name && !json_count(view, "shot.children"))
-		return NULL;
+		return nullptr;
 	say(writer, name ? arena_printf(writer->arena, "const %s = %s", name, spy) : spy);
 	/* The project's set-up may have mocked a package already, and then its calls pile up. */
 	list_add_text(writer->draft->cleanup,
-		      is_console || answer ? NULL : writer->dialect->clear_mocks);
+		      is_console || answer ? nullptr : writer->dialect->clear_mocks);
 	list_add_text(writer->draft->cleanup, writer->dialect->restore_mocks);
 	return name;
 }
@@ -278,7 +278,7 @@ static const char *bind_step(Writer *writer, guint index, const char *expression
 	bool is_new = index == script->main && script->entry->kind == ENTRY_NEW;
 	const char *name =
 		is_new ? instance_name(writer, script->entry->name)
-		       : fresh_name(writer, NULL, index == script->main ? "result" : "value");
+		       : fresh_name(writer, nullptr, index == script->main ? "result" : "value");
 	bool is_timed = text_is(tryout_manner(writer->tryout, index), "timed");
 
 	say(writer, arena_printf(writer->arena, is_timed ? "const [%s] = %s" : "const %s = %s",
@@ -349,7 +349,7 @@ void draft_write(Draft *draft, bool typed)
 	Target *target = draft->target;
 	const Tryout *tryout = draft->chosen->tryout;
 	g_autoptr(GPtrArray) holdings = script_holdings(tryout->script);
-	g_autoptr(GHashTable) spies = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) spies = g_hash_table_new(nullptr, nullptr);
 	Writer writer = { draft,
 			  target->arena,
 			  tryout,
@@ -358,7 +358,7 @@ void draft_write(Draft *draft, bool typed)
 			  holdings,
 			  arena_list(target->arena),
 			  { tryout->script->utc, typed, name_of, &writer, cast_of },
-			  NULL };
+			  nullptr };
 
 	draft->statements = arena_list(target->arena);
 	draft->cleanup = arena_list(target->arena);

@@ -7,7 +7,7 @@ enum {
 	MAX_SIBLINGS = 12,
 };
 
-static const char *const stores[] = { "localStorage", "sessionStorage", NULL };
+static const char *const stores[] = { "localStorage", "sessionStorage", nullptr };
 
 static void add_entry(Target *target, GPtrArray *entries, Entry wanted)
 {
@@ -28,16 +28,16 @@ static void add_entry(Target *target, GPtrArray *entries, Entry wanted)
 static Type *find_owner(Target *target, const Function *function, const char **path)
 {
 	Module *module = target->module;
-	Type *type = function->export_name ? module_export(module, function->export_name) : NULL;
+	Type *type = function->export_name ? module_export(module, function->export_name) : nullptr;
 	g_auto(GStrv) names = g_strsplit(function->owner ? function->owner : "", ".", -1);
 
 	if (!type)
-		return NULL;
+		return nullptr;
 	*path = module_import(module, function->source->path, function->export_name);
 	for (guint i = 1; names[0] && names[i] && type; i++) {
 		const Field *field = type_field(type, names[i]);
 
-		type = field ? field->type : NULL;
+		type = field ? field->type : nullptr;
 		*path = arena_printf(target->arena, "%s%s", *path,
 				     member_text(target->arena, names[i]));
 	}
@@ -46,12 +46,12 @@ static Type *find_owner(Target *target, const Function *function, const char **p
 
 static Type *instance_of(Type *owner)
 {
-	const Field *prototype = owner ? type_field(owner, "prototype") : NULL;
+	const Field *prototype = owner ? type_field(owner, "prototype") : nullptr;
 
 	if (prototype)
 		return type_read(prototype->type);
 	return owner && owner->constructs->len ? ((Signature *)owner->constructs->pdata[0])->returns
-					       : NULL;
+					       : nullptr;
 }
 
 static bool is_on_instance(const Function *function)
@@ -63,7 +63,7 @@ static bool is_on_instance(const Function *function)
 static void add_member(Target *target, GPtrArray *entries, const Function *function, Type *holder,
 		       const char *path)
 {
-	const Field *field = holder ? type_field(holder, function->member) : NULL;
+	const Field *field = holder ? type_field(holder, function->member) : nullptr;
 	EntryKind kind = function->kind == FUNCTION_GETTER   ? ENTRY_READ
 			 : function->kind == FUNCTION_SETTER ? ENTRY_WRITE
 							     : ENTRY_CALL;
@@ -73,17 +73,17 @@ static void add_member(Target *target, GPtrArray *entries, const Function *funct
 			  (Entry){ kind, function->member,
 				   arena_printf(target->arena, "%s%s", path,
 						member_text(target->arena, function->member)),
-				   field->type, *path ? NULL : holder,
+				   field->type, *path ? nullptr : holder,
 				   function == target->function });
 }
 
 static void add_function(Target *target, GPtrArray *entries, const Function *function)
 {
 	const Function *own = target->function;
-	const char *path = NULL, *own_path = NULL;
+	const char *path = nullptr, *own_path = nullptr;
 	Type *owner = find_owner(target, function, &path);
 	Type *own_instance =
-		is_on_instance(own) ? instance_of(find_owner(target, own, &own_path)) : NULL;
+		is_on_instance(own) ? instance_of(find_owner(target, own, &own_path)) : nullptr;
 	bool is_constructor = function->kind == FUNCTION_CONSTRUCTOR;
 
 	/* A method that the target's class inherits reaches the target only on one of that class.
@@ -95,7 +95,7 @@ static void add_function(Target *target, GPtrArray *entries, const Function *fun
 		add_entry(target, entries,
 			  (Entry){ is_constructor ? ENTRY_NEW : ENTRY_CALL,
 				   is_constructor ? function->owner : function->member, path, owner,
-				   NULL, function == own });
+				   nullptr, function == own });
 	else if (owner)
 		add_member(target, entries, function, owner, path);
 }
@@ -103,7 +103,7 @@ static void add_function(Target *target, GPtrArray *entries, const Function *fun
 /* A class whose constructor is not public is still made by something. */
 static void add_makers(Target *target)
 {
-	const char *path = NULL;
+	const char *path = nullptr;
 	Type *instance = instance_of(find_owner(target, target->function, &path));
 
 	for (guint i = 0; instance && i < type_makers(instance)->len; i++) {
@@ -114,14 +114,14 @@ static void add_makers(Target *target)
 			continue;
 		g_ptr_array_add(type->calls, (void *)maker->signature);
 		add_entry(target, target->entries,
-			  (Entry){ ENTRY_CALL, maker->name, maker->callee, type, NULL, false });
+			  (Entry){ ENTRY_CALL, maker->name, maker->callee, type, nullptr, false });
 	}
 }
 
 static void add_declaration(Target *target, const Declaration *declaration)
 {
 	Module *module = target->module;
-	Type *type = declaration->function ? NULL : module_export(module, declaration->name);
+	Type *type = declaration->function ? nullptr : module_export(module, declaration->name);
 
 	if (declaration->function)
 		add_function(target, target->entries, declaration->function);
@@ -130,7 +130,7 @@ static void add_declaration(Target *target, const Declaration *declaration)
 			  (Entry){ ENTRY_CALL, declaration->name,
 				   module_import(module, module->outline->source->path,
 						 declaration->name),
-				   type, NULL, false });
+				   type, nullptr, false });
 }
 
 /* By custom a name that starts with "_" is private too: it is the last resort. */
@@ -141,7 +141,7 @@ static bool is_internal(const Function *function)
 
 static bool uses_state(const Target *target, const Declaration *declaration)
 {
-	return g_ptr_array_find(target->module->outline->state, declaration, NULL) ||
+	return g_ptr_array_find(target->module->outline->state, declaration, nullptr) ||
 	       (declaration->function && list_has_text(declaration->names, "globalThis"));
 }
 
@@ -166,19 +166,21 @@ static bool shares_storage(const Target *target, const Declaration *other)
 	return false;
 }
 
-/* The first parameter of a function that is called on no instance; NULL if there is none. */
+/* The first parameter of a function that is called on no instance; nullptr if there is none. */
 static const Field *first_parameter(const Entry *entry)
 {
-	const Signature *signature =
-		entry->kind == ENTRY_CALL && !entry->receiver ? entry->type->calls->pdata[0] : NULL;
+	const Signature *signature = entry->kind == ENTRY_CALL && !entry->receiver
+					     ? entry->type->calls->pdata[0]
+					     : nullptr;
 
-	return signature && signature->parameters->len ? signature->parameters->pdata[0] : NULL;
+	return signature && signature->parameters->len ? signature->parameters->pdata[0] : nullptr;
 }
 
 /* Functions such as `put(set, key)` and `has(set, key)` are methods in all but name. */
 static void find_companions(Target *target)
 {
-	const Field *own = target->entries->len ? first_parameter(target->entries->pdata[0]) : NULL;
+	const Field *own =
+		target->entries->len ? first_parameter(target->entries->pdata[0]) : nullptr;
 	GPtrArray *others = arena_list(target->arena);
 
 	if (!own || !type_read(own->type)->is_class || !own->type->name)
@@ -244,7 +246,7 @@ static bool is_tested_for(const Hints *hints, const char *class_name)
 	void *use;
 
 	g_hash_table_iter_init(&uses, hints->uses);
-	while (g_hash_table_iter_next(&uses, NULL, &use))
+	while (g_hash_table_iter_next(&uses, nullptr, &use))
 		if (list_has_text(((Use *)use)->kinds, class_name))
 			return true;
 	return false;
@@ -253,11 +255,11 @@ static bool is_tested_for(const Hints *hints, const char *class_name)
 void target_find_classes(Target *target)
 {
 	array_each (Function, function, source_functions(target->module->outline->source)) {
-		const char *path = NULL;
+		const char *path = nullptr;
 		bool is_wanted = function->kind == FUNCTION_CONSTRUCTOR &&
 				 is_tested_for(target->generator.hints, function->owner);
 		Type *instance =
-			is_wanted ? instance_of(find_owner(target, function, &path)) : NULL;
+			is_wanted ? instance_of(find_owner(target, function, &path)) : nullptr;
 
 		if (instance)
 			g_hash_table_insert(target->generator.classes, (void *)function->owner,

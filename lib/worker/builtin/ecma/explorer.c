@@ -79,7 +79,7 @@ static bool send_shim(Explorer *explorer, GError **error)
 
 	for (; *parts; parts++) {
 		g_autofree char *name = g_strdup_printf("./explorer%s.cjs", *parts);
-		g_autofree char *relative = g_build_filename("lib/shim", name, NULL);
+		g_autofree char *relative = g_build_filename("lib/shim", name, nullptr);
 		g_autofree char *path = path_shipped(relative);
 		g_autofree char *text = file_read(path, error);
 
@@ -92,10 +92,10 @@ static bool send_shim(Explorer *explorer, GError **error)
 	return true;
 }
 
-/* The next message of the round. NULL if the round is over, with the cause in *error. */
+/* The next message of the round. nullptr if the round is over, with the cause in *error. */
 static cJSON *receive(Explorer *explorer, int cpu_limit_ms, GError **error)
 {
-	g_autoptr(cJSON) message = NULL;
+	g_autoptr(cJSON) message = nullptr;
 	SessionEnd end = session_receive(explorer->session, cpu_limit_ms, &message);
 
 	if (end == SESSION_OK && !text_is(json_str(message, "event"), "report"))
@@ -116,23 +116,23 @@ static cJSON *receive(Explorer *explorer, int cpu_limit_ms, GError **error)
 		     explorer->module->outline->source->path, cause);
 	else if (error)
 		session_failure(explorer->session, error);
-	return NULL;
+	return nullptr;
 }
 
-/* A variable that the failure names, or else the first that the module reads; NULL if none. */
+/* A variable that the failure names, or else the first that the module reads; nullptr if none. */
 static char *missing_variable(const Source *source, const char *failure)
 {
 	g_autoptr(GRegex) named =
-		g_regex_new("\\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\\b", G_REGEX_RAW, 0, NULL);
+		g_regex_new("\\b([A-Z][A-Z0-9]*_[A-Z0-9_]+)\\b", G_REGEX_RAW, 0, nullptr);
 	g_autoptr(GRegex) read =
-		g_regex_new("\\benv(?:\\.|\\[[\"'])([A-Z][A-Z0-9_]+)", G_REGEX_RAW, 0, NULL);
-	g_autoptr(GMatchInfo) in_failure = NULL;
-	g_autoptr(GMatchInfo) in_source = NULL;
+		g_regex_new("\\benv(?:\\.|\\[[\"'])([A-Z][A-Z0-9_]+)", G_REGEX_RAW, 0, nullptr);
+	g_autoptr(GMatchInfo) in_failure = nullptr;
+	g_autoptr(GMatchInfo) in_source = nullptr;
 
 	if (g_regex_match(named, failure, 0, &in_failure) && !strstr(failure, "ERR_"))
 		return g_match_info_fetch(in_failure, 1);
 	return g_regex_match(read, source->text, 0, &in_source) ? g_match_info_fetch(in_source, 1)
-								: NULL;
+								: nullptr;
 }
 
 static bool explain_load_failure(const Explorer *explorer, const char *failure, GError **error)
@@ -159,7 +159,7 @@ static void end_round(Explorer *explorer)
 	if (explorer->in_round)
 		session_send(explorer->session, done);
 	while (explorer->in_round)
-		cJSON_Delete(receive(explorer, ANSWER_CPU_LIMIT_MS, NULL));
+		cJSON_Delete(receive(explorer, ANSWER_CPU_LIMIT_MS, nullptr));
 }
 
 static bool begin_round(Explorer *explorer, Round round, GError **error)
@@ -183,7 +183,7 @@ static bool begin_round(Explorer *explorer, Round round, GError **error)
 	explorer->loaded = receive(explorer, LOAD_CPU_LIMIT_MS, error);
 	if (json_str(explorer->loaded, "failure"))
 		return explain_load_failure(explorer, json_str(explorer->loaded, "failure"), error);
-	return explorer->loaded != NULL;
+	return explorer->loaded != nullptr;
 }
 
 static void end_worker(Explorer *explorer)
@@ -197,13 +197,13 @@ static void end_worker(Explorer *explorer)
 /* What scripts did to a worker's globals may keep the module from loading there again. */
 static bool resume(Explorer *explorer, Round round)
 {
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 
 	if (begin_round(explorer, round, &error))
 		return true;
 	g_debug("the explorer needs a new worker: %s", error ? error->message : "no cause");
 	end_worker(explorer);
-	return begin_round(explorer, round, NULL);
+	return begin_round(explorer, round, nullptr);
 }
 
 void explorer_free(Explorer *explorer)
@@ -233,7 +233,7 @@ Explorer *explorer_new(Module *module, GError **error)
 		file->text = source_probed(module->outline, switched);
 	}
 	text_files_put(explorer->files, module->test_path, text);
-	if (begin_round(explorer, (Round){ 0 }, NULL))
+	if (begin_round(explorer, (Round){}, nullptr))
 		return g_steal_pointer(&explorer);
 	/* Before the module is blamed, it is tried without our probes and the session's shortcuts.
 	 */
@@ -241,7 +241,7 @@ Explorer *explorer_new(Module *module, GError **error)
 	subject_put_switched(module->assignment->subject, explorer->files);
 	if (session_takes_shortcuts(explorer->session))
 		explorer->session = explorer->exact = session_new_exact(module->project);
-	return begin_round(explorer, (Round){ 0 }, error) ? g_steal_pointer(&explorer) : NULL;
+	return begin_round(explorer, (Round){}, error) ? g_steal_pointer(&explorer) : nullptr;
 }
 
 static bool is_name_part(char character)
@@ -271,7 +271,7 @@ static cJSON *ask(Explorer *explorer, cJSON *request, int cpu_limit_ms)
 	cJSON *bindings = json_set(request, "bindings", cJSON_CreateArray());
 
 	array_each (Imported, imported, explorer->module->imported) {
-		if (g_ptr_array_find(explorer->bound, imported, NULL) ||
+		if (g_ptr_array_find(explorer->bound, imported, nullptr) ||
 		    ((test || imported->is_borrowed) &&
 		     !mentions(test ? test : json_get(request, "scripts"), imported->local)))
 			continue;
@@ -286,7 +286,7 @@ static cJSON *ask(Explorer *explorer, cJSON *request, int cpu_limit_ms)
 	}
 	session_send(explorer->session, request);
 	cJSON_Delete(request);
-	g_autoptr(GError) error = NULL;
+	g_autoptr(GError) error = nullptr;
 	cJSON *answer = receive(explorer, cpu_limit_ms, &error);
 
 	if (error)
@@ -306,15 +306,16 @@ static const char *held_text(const Value *value, const void *data)
 
 	return g_ptr_array_find(holder->holdings, value, &index)
 		       ? arena_printf(holder->arena, "$hold(%u)", index)
-		       : NULL;
+		       : nullptr;
 }
 
 static void write_script(cJSON *json, const Target *target, const Script *script)
 {
 	g_autoptr(Arena) arena = arena_new();
 	g_autoptr(GPtrArray) holdings = script_holdings(script);
-	g_autoptr(GString) making = g_string_new(NULL);
-	Rendering rendering = { script->utc, false, held_text, &(Holder){ arena, holdings }, NULL };
+	g_autoptr(GString) making = g_string_new(nullptr);
+	Rendering rendering = { script->utc, false, held_text, &(Holder){ arena, holdings },
+				nullptr };
 	cJSON *steps = json_set(json, "steps", cJSON_CreateArray());
 
 	for (guint i = 0; i < holdings->len; i++) {
@@ -404,7 +405,7 @@ static bool is_ready_for(Explorer *explorer, const Target *target)
 		explorer->stalls = 0;
 	explorer->wary = target;
 	return explorer->stalls < MAX_STALLS &&
-	       ((explorer->in_round && explorer->is_plain) || resume(explorer, (Round){ 0 }));
+	       ((explorer->in_round && explorer->is_plain) || resume(explorer, (Round){}));
 }
 
 /* A runaway that ends by count costs far less than one that ends by the clock. */
@@ -418,8 +419,8 @@ static bool guard_imports(Explorer *explorer)
 	explorer->guards_imports = true;
 	array_each (char, path, paths) {
 		bool is_wanted = !text_is(path, own) && explorer->files->len < MAX_GUARDED_FILES;
-		const Outline *outline = is_wanted ? module_outline(module, path) : NULL;
-		g_autofree char *text = outline ? source_ticking(outline->source) : NULL;
+		const Outline *outline = is_wanted ? module_outline(module, path) : nullptr;
+		g_autofree char *text = outline ? source_ticking(outline->source) : nullptr;
 
 		if (text)
 			text_files_put(explorer->files, path, text);
@@ -449,7 +450,7 @@ cJSON *explorer_examine(Explorer *explorer, const Target *target, const GPtrArra
 		if (answer)
 			return cJSON_DetachItemFromObject(answer, "answers");
 	}
-	return NULL;
+	return nullptr;
 }
 
 cJSON *explorer_survey(Explorer *explorer, const Target *target, const GPtrArray *scripts)
@@ -457,7 +458,7 @@ cJSON *explorer_survey(Explorer *explorer, const Target *target, const GPtrArray
 	g_autoptr(GPtrArray) none = g_ptr_array_new();
 
 	if (!is_ready_for(explorer, target))
-		return NULL;
+		return nullptr;
 	cJSON *request = examination(explorer, target, scripts, none);
 
 	json_set_bool(request, "survey", true);
@@ -495,7 +496,7 @@ cJSON *explorer_rehearse(Explorer *explorer, Round round, const cJSON *tests)
 	explorer->has_globals = false;
 	/* One at a time, so that a test which takes the worker with it costs no other. */
 	json_each (test, tests) {
-		g_autoptr(cJSON) answer = NULL;
+		g_autoptr(cJSON) answer = nullptr;
 
 		is_fresh = (is_fresh && explorer->in_round) || resume(explorer, round);
 		if (is_fresh) {

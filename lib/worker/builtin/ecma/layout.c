@@ -36,7 +36,7 @@ static const char *skip_item(const char *at)
 const char *code_rename(Arena *arena, const char *code,
 			const char *(*rename)(const char *name, void *data), void *data)
 {
-	GString *out = g_string_new(NULL);
+	GString *out = g_string_new(nullptr);
 
 	for (const char *at = code, *end; *at; at = end) {
 		end = *at == '"' || *at == '\'' ? skip_item(at) : at + 1;
@@ -44,7 +44,7 @@ const char *code_rename(Arena *arena, const char *code,
 			end++;
 		bool is_free = is_name_char(*at) && *end != ':' && (at == code || at[-1] != '.');
 		g_autofree char *token = g_strndup(at, (size_t)(end - at));
-		const char *replacement = is_free ? rename(token, data) : NULL;
+		const char *replacement = is_free ? rename(token, data) : nullptr;
 
 		g_string_append(out, replacement ? replacement : token);
 	}
@@ -56,9 +56,9 @@ const char *code_shorten(Arena *arena, const char *code)
 	g_autoptr(GRegex) repeated =
 		g_regex_new("\"(?:[^\"\\\\]|\\\\.)*\"(*SKIP)(*FAIL)|(?<=[{,] "
 			    ")(?!(?:null|true|false)\\b)([A-Za-z_]\\w*): \\1(?=,| })",
-			    0, 0, NULL);
+			    0, 0, nullptr);
 
-	return arena_keep(arena, g_regex_replace(repeated, code, -1, 0, "\\1", 0, NULL));
+	return arena_keep(arena, g_regex_replace(repeated, code, -1, 0, "\\1", 0, nullptr));
 }
 
 /* The string that starts here, in the quotes that need the fewest escapes. */
@@ -132,14 +132,15 @@ static bool holds_list(const char *code, Group group)
 	return *group.open == '{' || (*group.open == '(') == follows_value;
 }
 
-/* The first brackets from `at` on that hold enough to be worth breaking; `open` is NULL if none do.
+/* The first brackets from `at` on that hold enough to be worth breaking; `open` is nullptr if none
+ * do.
  */
 static Group next_group(const char *at, const char *end)
 {
 	for (; at < end; at = skip_item(at))
 		if (strchr("([{", *at) && skip_item(at) - 1 - at >= MIN_BROKEN_CHARS)
 			return (Group){ at, skip_item(at) - 1 };
-	return (Group){ 0 };
+	return (Group){};
 }
 
 /* As Prettier chooses: the first group that cannot stay whole up to the next chance to break. */
@@ -161,7 +162,7 @@ static Group first_overflow(const Style *style, int depth, const char *code, con
 /* An object, array or block that ends a call's arguments, unless the one before is of its kind. */
 static Group hugged_group(const char *code, Group call)
 {
-	Group last = { 0 };
+	Group last = {};
 	char previous = 0, current = call.open[1];
 
 	for (const char *at = call.open + 1; at < call.close; at = skip_item(at)) {
@@ -175,7 +176,7 @@ static Group hugged_group(const char *code, Group call)
 	if (!last.open || last.close - last.open < MIN_BROKEN_CHARS ||
 	    (*last.open == '(' && holds_list(code, last)) ||
 	    (previous == current && strchr("[{", current)))
-		return (Group){ 0 };
+		return (Group){};
 	return last;
 }
 
@@ -254,15 +255,15 @@ static const char *find_spy(const char *code)
 		if (at > code && g_str_has_prefix(at, ".spyOn(") &&
 		    *skip_item(strchr(at, '(')) == '.')
 			return at;
-	return NULL;
+	return nullptr;
 }
 
 void layout_append(GString *out, const Style *style, int depth, const char *code,
 		   const char *ending)
 {
-	g_autofree char *line = g_strconcat(code, ending, NULL);
+	g_autofree char *line = g_strconcat(code, ending, nullptr);
 	bool is_whole = fits(style, depth, line, line + strlen(line));
-	Group group = is_whole ? (Group){ 0 } : group_to_break(style, depth, line);
+	Group group = is_whole ? (Group){} : group_to_break(style, depth, line);
 
 	if (!is_whole && find_spy(line)) {
 		append_chain(out, style, depth, line, find_spy(line));

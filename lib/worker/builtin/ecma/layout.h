@@ -11,7 +11,7 @@ void layout_append(GString *out, const Style *style, int depth, const char *code
 /* Append one line as it is, but for the quotes. */
 void layout_line(GString *out, const Style *style, int depth, const char *code);
 
-/* The code with each free name in it replaced by what `rename` gives, unless that is NULL. */
+/* The code with each free name in it replaced by what `rename` gives, unless that is nullptr. */
 const char *code_rename(Arena *arena, const char *code,
 			const char *(*rename)(const char *name, void *data), void *data);
 

@@ -28,15 +28,15 @@ const Imported *module_imported(const Module *module, const char *local)
 	array_each (Imported, imported, module->imported)
 		if (text_is(imported->local, local))
 			return imported;
-	return NULL;
+	return nullptr;
 }
 
 /* "Mini" for "../mini/index.js". */
 static char *place_of(const char *specifier)
 {
-	g_autoptr(GRegex) last =
-		g_regex_new("([A-Za-z][A-Za-z0-9]*)(?:/index)?(?:\\.[cm]?[jt]sx?)?$", 0, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
+	g_autoptr(GRegex) last = g_regex_new(
+		"([A-Za-z][A-Za-z0-9]*)(?:/index)?(?:\\.[cm]?[jt]sx?)?$", 0, 0, nullptr);
+	g_autoptr(GMatchInfo) match = nullptr;
 	char *word = g_regex_match(last, specifier, 0, &match) ? g_match_info_fetch(match, 1)
 							       : g_strdup("Other");
 
@@ -86,10 +86,10 @@ static const char *specifier_for(const Module *module, const char *file)
 	bool keeps_ending = module->specifier && g_str_has_suffix(module->specifier, ".ts");
 	g_autoptr(GRegex) ending = g_regex_new(
 		writes_endings(module) ? "\\.([cm]?)tsx?$" : "\\.(?:([cm])[jt]s|[jt]sx?)$", 0, 0,
-		NULL);
+		nullptr);
 	bool is_marked = g_regex_match_simple("\\.[cm][jt]s$", way, 0, 0);
 	const char *replacement = writes_endings(module) || is_marked ? ".\\1js" : "";
-	g_autofree char *written = g_regex_replace(ending, way, -1, 0, replacement, 0, NULL);
+	g_autofree char *written = g_regex_replace(ending, way, -1, 0, replacement, 0, nullptr);
 
 	return arena_printf(module->arena, "%s%s", g_str_has_prefix(way, "../") ? "" : "./",
 			    keeps_ending || !written ? way : written);
@@ -102,7 +102,7 @@ static const char *wish_for(Module *module, const char *file, const char *export
 		return export_name;
 	const Outline *outline = module_outline(module, file);
 	g_autofree char *base = g_path_get_basename(file);
-	GString *name = g_string_new(NULL);
+	GString *name = g_string_new(nullptr);
 
 	for (const char *at = base; *at && *at != '.'; at++)
 		if (g_ascii_isalnum(*at))
@@ -114,7 +114,7 @@ static const char *wish_for(Module *module, const char *file, const char *export
 	for (guint i = 0; outline && i < outline->declarations->len; i++) {
 		const Function *function =
 			((Declaration *)outline->declarations->pdata[i])->function;
-		const char *declared = !function         ? NULL
+		const char *declared = !function         ? nullptr
 				       : function->owner ? function->owner
 							 : function->name;
 
@@ -127,14 +127,14 @@ static const char *wish_for(Module *module, const char *file, const char *export
 
 const char *module_import(Module *module, const char *file, const char *export_name)
 {
-	return module_import_as(module, file, export_name, NULL);
+	return module_import_as(module, file, export_name, nullptr);
 }
 
 const char *module_import_as(Module *module, const char *file, const char *export_name,
 			     const char *wish)
 {
 	bool is_own = text_is(file, module->outline->source->path);
-	bool is_borrowed = wish != NULL;
+	bool is_borrowed = wish != nullptr;
 
 	array_each (Imported, imported, module->imported)
 		if (text_is(imported->file, file) && text_is(imported->export_name, export_name)) {
@@ -156,7 +156,7 @@ const char *module_import_package(Module *module, const char *specifier, const c
 		if (text_is(imported->specifier, specifier) &&
 		    text_is(imported->export_name, export_name))
 			return imported->local;
-	return add_import(module, (Imported){ wish, specifier, export_name, NULL, false });
+	return add_import(module, (Imported){ wish, specifier, export_name, nullptr, false });
 }
 
 bool module_import_type(Module *module, const char *file, const char *name)
@@ -183,11 +183,10 @@ static const char *package_name(void *module, const char *package, const char *e
 	return module_import_package(module, package, export_name, export_name);
 }
 
-static cJSON *ask_compiler(void *data, const char *verb, int number)
+static cJSON *ask_compiler([[maybe_unused]] void *data, const char *verb, int number)
 {
 	cJSON *question = cJSON_CreateObject();
 
-	(void)data;
 	json_set_number(question, verb, number);
 	json_set_number(question, "limit", MAX_MAKERS);
 	return compiler_ask(question);
@@ -225,7 +224,7 @@ static Outline *adopt_source(Module *module, Source *source)
 const Outline *module_outline(Module *module, const char *path)
 {
 	Outline *outline = g_hash_table_lookup(module->outlines, path);
-	Source *source = outline ? NULL : source_read(module->project->root, path, NULL);
+	Source *source = outline ? nullptr : source_read(module->project->root, path, nullptr);
 
 	return source ? adopt_source(module, source) : outline;
 }

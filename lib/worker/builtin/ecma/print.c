@@ -71,12 +71,12 @@ static void print_table(Printer *printer, const Table *table, Arena *arena)
 static void print_cases(Printer *printer, const GPtrArray *drafts)
 {
 	const GPtrArray *titles = draft_titles(drafts);
-	g_autoptr(GPtrArray) left = g_ptr_array_copy((GPtrArray *)drafts, NULL, NULL);
+	g_autoptr(GPtrArray) left = g_ptr_array_copy((GPtrArray *)drafts, nullptr, nullptr);
 
 	for (guint i = 0; i < drafts->len; i++) {
 		Draft *draft = drafts->pdata[i];
 
-		if (!g_ptr_array_find(left, draft, NULL))
+		if (!g_ptr_array_find(left, draft, nullptr))
 			continue;
 		const Table *table = table_with(draft, left);
 
@@ -128,7 +128,7 @@ static const char *note_name(const char *name, void *data)
 	else if (text_in(name, STRINGS("describe", "afterEach", style->test_case, dialect->expect,
 				       dialect->tools)))
 		preamble_add_framework(importer->preamble, name);
-	return NULL;
+	return nullptr;
 }
 
 /* The imports that the code needs. The caller frees them. */
@@ -145,7 +145,7 @@ static char *imports_for(const Module *module, const char *code)
 static double only_number(const Tryout *tryout)
 {
 	g_autoptr(GPtrArray) values = script_values(tryout->script);
-	const Value *only = NULL;
+	const Value *only = nullptr;
 	int leaves = 0;
 
 	array_each (Value, value, values)
@@ -206,19 +206,19 @@ static void print_suite(Printer *printer, GPtrArray *drafts)
 char *drafts_print(GPtrArray *drafts)
 {
 	const Target *target = ((Draft *)drafts->pdata[0])->target;
-	g_autoptr(GString) code = g_string_new(NULL);
+	g_autoptr(GString) code = g_string_new(nullptr);
 	Printer printer = { target->module, &target->module->style, code, 0 };
 
 	g_ptr_array_sort(drafts, compare_drafts);
 	print_cleanup(&printer, drafts);
 	g_autoptr(GPtrArray) left = g_ptr_array_new();
 
-	g_ptr_array_extend(left, drafts, NULL, NULL);
+	g_ptr_array_extend(left, drafts, nullptr, nullptr);
 	while (left->len)
 		print_suite(&printer, left);
 	g_autofree char *imports = imports_for(target->module, code->str);
 
-	return g_strconcat(RECORDED_MARK "\n", imports, "\n", code->str, NULL);
+	return g_strconcat(RECORDED_MARK "\n", imports, "\n", code->str, nullptr);
 }
 
 static int count_lines(const char *text)
@@ -233,7 +233,7 @@ static int count_lines(const char *text)
 char *drafts_print_for_check(const GPtrArray *drafts, GArray *first_lines)
 {
 	const Module *module = ((Draft *)drafts->pdata[0])->target->module;
-	g_autoptr(GString) code = g_string_new(NULL);
+	g_autoptr(GString) code = g_string_new(nullptr);
 	Printer printer = { module, &module->style, code, 0 };
 	int line = 1;
 
@@ -248,5 +248,5 @@ char *drafts_print_for_check(const GPtrArray *drafts, GArray *first_lines)
 
 	for (guint i = 0; i < first_lines->len; i++)
 		g_array_index(first_lines, int, i) += count_lines(imports);
-	return g_strconcat(imports, code->str, NULL);
+	return g_strconcat(imports, code->str, nullptr);
 }

@@ -111,7 +111,7 @@ static char *open_sides(Prober *prober, TSNode node)
 		return g_strdup_printf("), (a, b) => a %s b)", text);
 	}
 	if (!is_search(source, node))
-		return NULL;
+		return nullptr;
 	TSNode callee = node_field(node, "function");
 	g_autofree char *method = node_text(source, node_field(callee, "property"));
 	g_autofree char *between = g_strdup_printf("), \"%s\", ", method);
@@ -119,7 +119,7 @@ static char *open_sides(Prober *prober, TSNode node)
 	open_probe(prober, "search", node);
 	splice_replace(prober->splice, node_start(node_token(callee, ".")), node_end(callee) + 1,
 		       between);
-	return NULL;
+	return nullptr;
 }
 
 /* Recursive, so that insertions at one offset nest; a function deeper than this is unreadable. */
@@ -127,11 +127,11 @@ static void probe_node(Prober *prober, TSNode node, int depth)
 {
 	if (depth > SOURCE_MAX_DEPTH || node_in(node, STRINGS("ERROR", "enum_declaration")))
 		return;
-	const char *probe = NULL;
+	const char *probe = nullptr;
 	bool is_sound = !ts_node_has_error(node);
 	TSNode pivot = is_sound ? pivot_of(node, &probe) : NO_NODE;
 	bool has_pivot = node_exists(pivot) && !is_mutant_switch(prober->source, pivot);
-	g_autofree char *closing = is_sound ? open_sides(prober, node) : NULL;
+	g_autofree char *closing = is_sound ? open_sides(prober, node) : nullptr;
 
 	node_each_child (child, node) {
 		TSNode inner = node_is(node, "ternary_expression") ? NO_NODE : node_child(child, 0);
@@ -201,7 +201,7 @@ char *source_probed(const Outline *outline, const char *switched)
 static bool add_tick(TSNode node, void *data)
 {
 	Prober *prober = data;
-	const char *probe = NULL;
+	const char *probe = nullptr;
 	TSNode pivot = ts_node_has_error(node) ? NO_NODE : pivot_of(node, &probe);
 
 	if (node_exists(pivot) && text_is(probe, "loop")) {
@@ -218,6 +218,7 @@ char *source_ticking(const Source *source)
 	Prober prober = { source, splice, 0 };
 
 	splice_insert(splice, 0, "// @ts-nocheck\n");
-	node_walk(ts_tree_root_node(source->tree), add_tick, NULL, &prober);
-	return prober.sites && !g_str_has_prefix(source->text, "#!") ? splice_apply(splice) : NULL;
+	node_walk(ts_tree_root_node(source->tree), add_tick, nullptr, &prober);
+	return prober.sites && !g_str_has_prefix(source->text, "#!") ? splice_apply(splice)
+								     : nullptr;
 }

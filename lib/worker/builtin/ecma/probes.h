@@ -14,5 +14,5 @@
  */
 char *source_probed(const Outline *outline, const char *switched);
 
-/* Any other file, with a tick in each loop; NULL if it has no loop. The caller frees it. */
+/* Any other file, with a tick in each loop; nullptr if it has no loop. The caller frees it. */
 char *source_ticking(const Source *source);

@@ -12,7 +12,7 @@ enum {
 Heading entry_heading(const Target *target, const Entry *entry)
 {
 	const Function *function = target->function;
-	const char *dot = entry->path ? strrchr(entry->path, '.') : NULL;
+	const char *dot = entry->path ? strrchr(entry->path, '.') : nullptr;
 
 	if (!entry->path || (entry->is_direct && function->owner))
 		return (Heading){ function->owner, function->member };
@@ -25,9 +25,9 @@ Heading entry_heading(const Target *target, const Entry *entry)
 		return (Heading){ arena_printf(target->arena, "%.*s", (int)(dot - entry->path),
 					       entry->path),
 				  dot + 1 };
-	return (Heading){ NULL, text_in(entry->name, STRINGS("default", "module.exports"))
-					? entry->path
-					: entry->name };
+	return (Heading){ nullptr, text_in(entry->name, STRINGS("default", "module.exports"))
+					   ? entry->path
+					   : entry->name };
 }
 
 static bool imports_module(const Module *module, const Outline *test)
@@ -67,7 +67,7 @@ static bool has_cases_for(const Target *target, const Outline *test)
 
 static gint64 changed_at(const Project *project, const char *file)
 {
-	g_autofree char *path = g_build_filename(project->root, file, NULL);
+	g_autofree char *path = g_build_filename(project->root, file, nullptr);
 	gint64 changed = 0;
 
 	g_free(file_stamp(path, &changed));
@@ -81,10 +81,10 @@ bool target_is_recorded(const Target *target)
 	g_autoptr(GPtrArray) tests = modules_tests_reaching(module->project, source);
 
 	array_each (char, path, tests) {
-		g_autofree char *absolute = g_build_filename(module->project->root, path, NULL);
-		g_autofree char *text = file_read(absolute, NULL);
+		g_autofree char *absolute = g_build_filename(module->project->root, path, nullptr);
+		g_autofree char *text = file_read(absolute, nullptr);
 		const Outline *test =
-			cases_are_recorded(text) ? module_outline(module, path) : NULL;
+			cases_are_recorded(text) ? module_outline(module, path) : nullptr;
 
 		if (test && imports_module(module, test) && has_cases_for(target, test) &&
 		    changed_at(module->project, source) <=

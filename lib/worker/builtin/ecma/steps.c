@@ -9,7 +9,7 @@ const Value *use_entry(Target *target, const Entry *entry, Type **result)
 	bool is_new = entry->kind == ENTRY_NEW;
 	const Signature *signature = pick(generator, is_new ? type->constructs : type->calls);
 
-	*result = entry->kind == ENTRY_READ ? type : NULL;
+	*result = entry->kind == ENTRY_READ ? type : nullptr;
 	if (entry->kind == ENTRY_READ)
 		return value_atom(target->arena, entry->path);
 	if (entry->kind == ENTRY_WRITE) {
@@ -83,7 +83,7 @@ static const Value *call_and_use(Target *target, const char *callee, const char 
 	Generator *generator = &target->generator;
 	const Signature *signature = pick(generator, function->calls);
 	const Value *call = generate_call(generator, callee, name, signature);
-	Type *result = may_use ? type_read(signature->returns) : NULL;
+	Type *result = may_use ? type_read(signature->returns) : nullptr;
 
 	if (result && type_awaited(result) != result && chance(generator, 35))
 		return chain_of(target, call, follow(target, ""));
@@ -93,7 +93,7 @@ static const Value *call_and_use(Target *target, const char *callee, const char 
 	return call;
 }
 
-/* ".add(1)", or if `may_read`, ".size"; NULL if the type offers nothing. */
+/* ".add(1)", or if `may_read`, ".size"; nullptr if the type offers nothing. */
 static const Value *use_member(Target *target, Type *type, const char *link, bool may_read)
 {
 	Generator *generator = &target->generator;
@@ -116,7 +116,7 @@ static const Value *use_member(Target *target, Type *type, const char *link, boo
 			return chance(generator, 50) ? follow(target, path)
 						     : value_atom(target->arena, path);
 	}
-	return NULL;
+	return nullptr;
 }
 
 /* Of a result whose type is unknown: call it, or a member that the target defines. */
@@ -125,8 +125,8 @@ static const Value *call_blindly(Target *target)
 	const char *member = chance(&target->generator, 70)
 				     ? pick(&target->generator, target->inner_functions)
 				     : "";
-	Value *call =
-		value_call(target->arena, *member ? member_text(target->arena, member) : "", NULL);
+	Value *call = value_call(target->arena, *member ? member_text(target->arena, member) : "",
+				 nullptr);
 	Field anything = { "value", type_new(target->arena, TYPE_UNKNOWN), .optional = true };
 
 	for (guint left = pick_index(&target->generator, 3); left; left--)
@@ -147,8 +147,8 @@ static const Value *subscribe(Target *target)
 static const Value *use_result(Target *target, const Script *script)
 {
 	Generator *generator = &target->generator;
-	Type *whole = script->result ? type_awaited(script->result) : NULL;
-	Type *type = whole ? type_read(type_present(whole)) : NULL;
+	Type *whole = script->result ? type_awaited(script->result) : nullptr;
+	Type *type = whole ? type_read(type_present(whole)) : nullptr;
 
 	if (whole != script->result && script->steps[script->main].detached)
 		return follow(target, "");
@@ -156,7 +156,7 @@ static const Value *use_result(Target *target, const Script *script)
 	    chance(generator, 50))
 		return call_blindly(target);
 	if (!type || type->kind != TYPE_OBJECT)
-		return NULL;
+		return nullptr;
 	if (type->calls->len && !(type->fields->len && chance(generator, 25)))
 		return call_and_use(target, type == whole ? "" : "?.", "", type, true);
 	if (text_is(type->standard, "Observable"))
@@ -167,7 +167,7 @@ static const Value *use_result(Target *target, const Script *script)
 		return value_call(
 			target->arena, ".test",
 			generate(generator, type_new(target->arena, TYPE_STRING), "text"));
-	return type->standard ? NULL : use_member(target, type, type == whole ? "" : "?", true);
+	return type->standard ? nullptr : use_member(target, type, type == whole ? "" : "?", true);
 }
 
 static Step further_step(Target *target, const Script *script, bool is_after)
@@ -176,13 +176,13 @@ static Step further_step(Target *target, const Script *script, bool is_after)
 	const Entry *entry = script->entry;
 	const Entry *sibling = pick(generator, target->siblings);
 	const Value *on_result =
-		is_after && !chance(generator, 20) ? use_result(target, script) : NULL;
+		is_after && !chance(generator, 20) ? use_result(target, script) : nullptr;
 	Type *ignored;
 
 	if (!entry->type)
 		return (Step){ entry->receiver && chance(generator, 70) ? STEP_ON_SUBJECT
 									: STEP_ON_RESULT,
-			       is_after ? pick(generator, target->sequels) : NULL, false };
+			       is_after ? pick(generator, target->sequels) : nullptr, false };
 	if (on_result)
 		return (Step){ STEP_ON_RESULT, on_result,
 			       script->steps[script->main].detached || chance(generator, 15) };
@@ -192,13 +192,13 @@ static Step further_step(Target *target, const Script *script, bool is_after)
 	if (entry->receiver)
 		return (Step){ STEP_ON_SUBJECT, use_member(target, entry->receiver, "", is_after),
 			       chance(generator, 15) };
-	return (Step){ STEP_FREE, sibling ? use_entry(target, sibling, &ignored) : NULL, false };
+	return (Step){ STEP_FREE, sibling ? use_entry(target, sibling, &ignored) : nullptr, false };
 }
 
 /* `get(key)` says something of `set(key, value)` only if the key is the same. */
 static const Value *share_arguments(Target *target, const Script *script, const Value *call)
 {
-	Value *copy = call && call->kind == VALUE_CALL ? value_copy(target->arena, call) : NULL;
+	Value *copy = call && call->kind == VALUE_CALL ? value_copy(target->arena, call) : nullptr;
 	guint from = script->steps[script->main].value->count
 			     ? script->main
 			     : pick_index(&target->generator, script->count);

@@ -44,7 +44,7 @@ static bool admits_any(Type *type, TypeKind kind)
  */
 static bool is_cell(const Module *module, const Value *value)
 {
-	const char *atom = value->kind == VALUE_ATOM ? value->text : NULL;
+	const char *atom = value->kind == VALUE_ATOM ? value->text : nullptr;
 	TypeKind kind = value->kind == VALUE_NUMBER               ? TYPE_NUMBER
 			: value->kind == VALUE_STRING             ? TYPE_STRING
 			: text_in(atom, STRINGS("true", "false")) ? TYPE_BOOLEAN
@@ -82,7 +82,7 @@ static const Value *part_of(const Draft *draft, guint place)
 	g_autoptr(GPtrArray) parts = g_ptr_array_new();
 
 	value_flatten(call_of(draft), parts);
-	return place < parts->len ? parts->pdata[place] : NULL;
+	return place < parts->len ? parts->pdata[place] : nullptr;
 }
 
 static bool may_name_column(const Module *module, const char *name)
@@ -145,7 +145,7 @@ static Value *cells_of(const Draft *draft, const GArray *columns)
 
 static const char *name_of_cell(const Value *value, const void *data)
 {
-	return value_item(data, value->name) == value ? value->name : NULL;
+	return value_item(data, value->name) == value ? value->name : nullptr;
 }
 
 static void write_body(Table *table, const Draft *first, const Value *cells)
@@ -153,9 +153,9 @@ static void write_body(Table *table, const Draft *first, const Value *cells)
 	Arena *arena = first->target->arena;
 	Rendering rendering = { first->chosen->tryout->script->utc,
 				first->target->module->style.typescript, name_of_cell, cells,
-				NULL };
-	g_autoptr(GString) names = g_string_new(NULL);
-	g_autoptr(GString) facts = g_string_new(NULL);
+				nullptr };
+	g_autoptr(GString) names = g_string_new(nullptr);
+	g_autoptr(GString) facts = g_string_new(nullptr);
 
 	for (guint i = 0; i < cells->count; i++) {
 		const char *name = cells->items[i]->name;
@@ -187,7 +187,7 @@ static const Table *table_of(GPtrArray *rows, GArray *columns)
 
 		value_put(arena, cells, "expected",
 			  value_atom(arena, json_str(expected_of(row), "text")));
-		g_ptr_array_add(table->rows, (void *)value_text(arena, cells, &(Rendering){ 0 }));
+		g_ptr_array_add(table->rows, (void *)value_text(arena, cells, &(Rendering){}));
 	}
 	write_body(table, first, cells_of(first, columns));
 	return table;
@@ -201,7 +201,7 @@ const Table *table_with(const Draft *draft, const GPtrArray *drafts)
 		if (is_row(draft) && is_row(other) &&
 		    have_one_shape(draft->target->module, call_of(draft), call_of(other)))
 			g_ptr_array_add(rows, other);
-	g_autoptr(GArray) columns = rows->len >= MIN_ROWS ? find_columns(rows) : NULL;
+	g_autoptr(GArray) columns = rows->len >= MIN_ROWS ? find_columns(rows) : nullptr;
 
-	return columns && columns->len ? table_of(rows, columns) : NULL;
+	return columns && columns->len ? table_of(rows, columns) : nullptr;
 }

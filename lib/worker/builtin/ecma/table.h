@@ -9,5 +9,5 @@ typedef struct {
 	const char *title, *parameters, *statement;
 } Table;
 
-/* The table that one of these Drafts belongs to, which its target's arena owns; or NULL. */
+/* The table that one of these Drafts belongs to, which its target's arena owns; or nullptr. */
 const Table *table_with(const Draft *draft, const GPtrArray *drafts);

@@ -41,11 +41,12 @@ static void study_name(Target *target, Hints *hints, const char *name, guint *fo
 {
 	Module *module = target->module;
 	Source *source = module->outline->source;
-	const Import *import = NULL;
+	const Import *import = nullptr;
 	const Binding *binding = source_binding(source, name, &import);
 	g_autofree char *imported =
-		binding ? project_resolve(module->project, source->path, import->specifier) : NULL;
-	g_autofree char *file = NULL, *local = NULL;
+		binding ? project_resolve(module->project, source->path, import->specifier)
+			: nullptr;
+	g_autofree char *file = nullptr, *local = nullptr;
 
 	if (!binding && g_ascii_isupper(*name) && module_export(module, name))
 		module_import(module, source->path, name);
@@ -57,7 +58,7 @@ static void study_name(Target *target, Hints *hints, const char *name, guint *fo
 	    !modules_find_export(module->project, imported, binding->imported, &file, &local))
 		return;
 	const Outline *outline = module_outline(module, file);
-	const GPtrArray *found = outline ? g_hash_table_lookup(outline->by_name, local) : NULL;
+	const GPtrArray *found = outline ? g_hash_table_lookup(outline->by_name, local) : nullptr;
 
 	if (!found)
 		return;
@@ -73,11 +74,11 @@ static void study_declaration(Target *target, Hints *hints, const Declaration *s
 	const GPtrArray *callees = outline_callees(outline, start, limit);
 
 	array_each (Declaration, callee, callees) {
-		if (g_ptr_array_find(target->studied, callee, NULL))
+		if (g_ptr_array_find(target->studied, callee, nullptr))
 			continue;
 		g_ptr_array_add(target->studied, callee);
 		hints_add_code(hints, outline, callee->node);
-		node_walk(callee->node, note_habits, NULL, target);
+		node_walk(callee->node, note_habits, nullptr, target);
 		target->uses_storage |= list_has_text(callee->names, "localStorage") ||
 					list_has_text(callee->names, "sessionStorage") ||
 					list_has_text(hints->keys, "localStorage");
@@ -87,7 +88,7 @@ static void study_declaration(Target *target, Hints *hints, const Declaration *s
 static void study_named(Target *target, Hints *hints, const char *name)
 {
 	const GPtrArray *found =
-		name ? g_hash_table_lookup(target->module->outline->by_name, name) : NULL;
+		name ? g_hash_table_lookup(target->module->outline->by_name, name) : nullptr;
 
 	if (found)
 		study_declaration(target, hints, found->pdata[0], MAX_FOREIGN_CALLEES);
@@ -131,7 +132,7 @@ static Hints *study_code(Target *target)
 
 static bool was_recorded(const Outline *test)
 {
-	return strstr(test->source->text, RECORDED_MARK) != NULL;
+	return strstr(test->source->text, RECORDED_MARK) != nullptr;
 }
 
 static bool calls_an_entry(const Target *target, const Outline *test)
@@ -169,10 +170,10 @@ static void list_hidden(Target *target)
 		const Signature *signature =
 			entry->kind == ENTRY_NEW  ? entry->type->constructs->pdata[0]
 			: entry->type->calls->len ? entry->type->calls->pdata[0]
-						  : NULL;
+						  : nullptr;
 		Type *types[] = { entry->receiver,
 				  signature ? type_present(type_awaited(signature->returns))
-					    : NULL };
+					    : nullptr };
 
 		for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
 			if (types[i])

@@ -13,15 +13,14 @@ enum {
 	SHORTEST_NAME = 3, /* that means something without its owner's */
 };
 
-static gboolean plain_date(const GMatchInfo *match, GString *out, void *data)
+static gboolean plain_date(const GMatchInfo *match, GString *out, [[maybe_unused]] void *data)
 {
-	int parts[6] = { 0 };
+	int parts[6] = {};
 
-	(void)data;
 	for (int i = 0; i < 6; i++) {
 		g_autofree char *digits = g_match_info_fetch(match, i + 1);
 
-		parts[i] = digits ? (int)g_ascii_strtoll(digits, NULL, 10) : 0;
+		parts[i] = digits ? (int)g_ascii_strtoll(digits, nullptr, 10) : 0;
 	}
 	g_string_append_printf(out, "%d-%02d-%02d", parts[0], parts[1] + 1, parts[2]);
 	if (parts[3] || parts[4] || parts[5])
@@ -38,14 +37,14 @@ static const char *spoken(Arena *arena, const char *text)
 	if (!local) {
 		local = g_regex_new("new Date\\((\\d+), (\\d+), (\\d+)(?:, (\\d+))?(?:, "
 				    "(\\d+))?(?:, (\\d+))?[, \\d]*\\)",
-				    0, 0, NULL);
+				    0, 0, nullptr);
 		wrapped = g_regex_new("new Date\\(\"(.*?)\"\\)|\\$held\\d+|\\bnew (?=[A-Z]\\w*\\()",
-				      0, 0, NULL);
+				      0, 0, nullptr);
 	}
 	g_autofree char *dated =
-		g_regex_replace_eval(local, text, -1, 0, 0, plain_date, NULL, NULL);
+		g_regex_replace_eval(local, text, -1, 0, 0, plain_date, nullptr, nullptr);
 
-	return arena_keep(arena, g_regex_replace(wrapped, dated, -1, 0, "\\1", 0, NULL));
+	return arena_keep(arena, g_regex_replace(wrapped, dated, -1, 0, "\\1", 0, nullptr));
 }
 
 static bool is_short(const char *text, long limit)
@@ -77,7 +76,7 @@ static void find_detail(const Draft *draft, const cJSON *shot, const char *path,
 	Arena *arena = draft->target->arena;
 	const char *text = json_str(shot, "text");
 	bool is_leaf = text_is(json_str(shot, "kind"), "leaf") && !strstr(text, "$held");
-	bool is_claimed = claim_on(draft, shot) != NULL;
+	bool is_claimed = claim_on(draft, shot) != nullptr;
 	int rank = 100 * is_claimed + 40 * is_leaf +
 		   20 * !text_in(text, STRINGS("undefined", "null")) - depth;
 
@@ -91,27 +90,27 @@ static void find_detail(const Draft *draft, const cJSON *shot, const char *path,
 		find_detail(draft, child, shot_path(arena, path, shot, child), depth + 1, best);
 }
 
-/* All of what is claimed, if that is short enough to say; else NULL. */
+/* All of what is claimed, if that is short enough to say; else nullptr. */
 static const char *whole_phrase(const Draft *draft, const Claim *claim)
 {
 	Arena *arena = draft->target->arena;
 	const cJSON *shot = json_get(claim->view, "shot");
-	const char *text = claim->is_whole ? json_str(shot, "text") : NULL;
+	const char *text = claim->is_whole ? json_str(shot, "text") : nullptr;
 	int count = json_count(shot, "children");
 
 	if (text && g_str_has_prefix(text, "$held"))
-		return draft->names->pdata[g_ascii_strtoull(text + strlen("$held"), NULL, 10)];
+		return draft->names->pdata[g_ascii_strtoull(text + strlen("$held"), nullptr, 10)];
 	if (text && !strstr(text, "$held") &&
 	    (is_short(spoken(arena, text), MAX_VALUE_CHARS) || !count))
 		return cut(arena, spoken(arena, text));
 	if (text_is(json_str(shot, "kind"), "array"))
 		return arena_printf(arena, "%d item%s", count, count == 1 ? "" : "s");
-	return NULL;
+	return nullptr;
 }
 
 static Detail detail_of(const Draft *draft, const Claim *claim, const char *name)
 {
-	Detail detail = { 0 };
+	Detail detail = {};
 
 	find_detail(draft, json_get(claim->view, "shot"), name, 0, &detail);
 	return detail;
@@ -238,12 +237,12 @@ static const char *outcome_of(const Draft *draft, const Claim *claim)
 static const Claim *leading_claim(const Draft *draft)
 {
 	const Tryout *tryout = draft->chosen->tryout;
-	const Claim *best = NULL;
+	const Claim *best = nullptr;
 	int highest = -1;
 
 	for (guint i = 0; i < draft->claims->len; i++) {
 		const Claim *claim = &g_array_index(draft->claims, Claim, i);
-		int rank = 8 * (json_get(claim->view, "error") != NULL) +
+		int rank = 8 * (json_get(claim->view, "error") != nullptr) +
 			   4 * !text_in(json_str(claim->shot, "text"), STRINGS("undefined", "[]")) +
 			   2 * (claim->view == tryout_step_view(tryout, tryout->script->main));
 
