@@ -73,6 +73,11 @@ options() {
 	edit_json tsconfig.json ".compilerOptions += $1"
 }
 
+# typed NAME...: from version 6, TypeScript reads only the installed types that its config names.
+typed() {
+	options "{types: $(jq -nc '$ARGS.positional' --args "$@")}"
+}
+
 # jest_with OBJECT: run Jest, with this configuration in package.json.
 jest_with() {
 	edit_json package.json ".scripts.test = \"jest\" | .jest = $1"

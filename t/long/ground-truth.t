@@ -29,7 +29,8 @@ in_corpus() {
 
 agrees 'one function, Vitest' $all 'use_fixture one-function && tests=(test/honest.test.ts)'
 agrees 'pitfalls, Vitest' $all 'use_fixture pitfalls'
-agrees 'pitfalls, ts-jest' "$sample" 'use_fixture pitfalls && jest_with "{preset: \"ts-jest\"}"'
+agrees 'pitfalls, ts-jest' "$sample" 'use_fixture pitfalls && typed jest node &&
+	jest_with "{preset: \"ts-jest\"}"'
 agrees 'a React component' $all 'use_fixture react-component && as_vite_app && tests=(test/honest.test.tsx)'
 agrees 'a NestJS service' $all 'use_fixture nest-service && use_kit jest-30 && tests=(src/honest.spec.ts)'
 

@@ -47,7 +47,8 @@ shape 'a sibling package whose source a condition selects' '
 	options "{module: \"esnext\", moduleResolution: \"bundler\", customConditions: [\"source\"]}" &&
 	with_sibling "{exports: {source: \"./src/fee.ts\", default: \"./dist/fee.js\"}}"'
 unmeasured 'a sibling package whose built copy is loaded' '
-	with_sibling "{main: \"dist/fee.js\"}" && node_modules/.bin/tsc -p packages/fees -d --outDir packages/fees/dist' \
+	with_sibling "{main: \"dist/fee.js\"}" && node_modules/.bin/tsc -p packages/fees -d \
+		--rootDir packages/fees/src --outDir packages/fees/dist' \
 	'never loaded|built'
 unmeasured "Yarn's Plug'n'Play" 'rm node_modules && touch .pnp.cjs yarn.lock' 'nodeLinker node-modules'
 
@@ -55,13 +56,14 @@ afterwards=writes_a_test
 shape 'a workspace whose root runs the tests of every package' 'into_package packages/app &&
 	edit_json packages/app/package.json "del(.scripts)" && vitest_with "{ projects: [\"packages/*\"] }" &&
 	put packages/app/vite.config.mjs "export default { test: { globals: true } };"'
-shape 'a workspace whose root runs Jest projects' 'into_package packages/app && plain_run="cd ../.. && npm test --" &&
+shape 'a workspace whose root runs Jest projects' 'typed jest && into_package packages/app &&
+	plain_run="cd ../.. && npm test --" &&
 	edit_json packages/app/package.json "del(.scripts)" && jest_with "{projects: [\"<rootDir>/packages/*\"]}" &&
 	put packages/app/jest.config.js "module.exports = { transform: { \"[.]ts$\":
 		[\"ts-jest\", { tsconfig: \"<rootDir>/tsconfig.json\" }] } };"'
-shape 'ts-jest: paths with moduleNameMapper' 'options "{baseUrl: \".\", paths: {\"@app/*\": [\"src/*\"]}}" &&
+shape 'ts-jest: paths with moduleNameMapper' 'typed jest && options "{paths: {\"@app/*\": [\"./src/*\"]}}" &&
 	jest_with "{preset: \"ts-jest\", moduleNameMapper: {\"^@app/(.*)\": \"<rootDir>/src/\$1\"}}" && importing @app/fee'
-shape 'ts-jest: baseUrl with modulePaths' 'options "{baseUrl: \"src\"}" && importing fee &&
+shape 'ts-jest: baseUrl with modulePaths' 'use_kit jest-30 && options "{baseUrl: \"src\"}" && importing fee &&
 	jest_with "{preset: \"ts-jest\", modulePaths: [\"src\"]}"'
 shape 'subpath imports' 'as_modules && importing "#lib/fee" && edit_json package.json ".imports = {\"#lib/*.js\": \"./src/*.ts\"}"'
 shape 'JavaScript: an alias that only Vitest knows' 'as_javascript js && importing lib/fee &&
@@ -93,10 +95,12 @@ shape 'Jest: thresholds, bail, retry, watch, reporters and noise' "$noise"' && p
 		reporters: [\"./reporter.js\"], testResultsProcessor: \"./results.js\", setupFilesAfterEnv: [\"./setup.js\"],
 		collectCoverage: true, coverageThreshold: {global: {lines: 100}}, testNamePattern: \"nothing\",
 		cacheDirectory: \".cache/jest\", detectOpenHandles: true, forceExit: true, resetMocks: true}"'
-shape 'Vitest: global set-up that provides a value' 'vitest_with "{ globalSetup: \"./up.mjs\", env: { REGION: \"north\" } }" &&
+shape 'Vitest: global set-up that provides a value' 'typed node &&
+	vitest_with "{ globalSetup: \"./up.mjs\", env: { REGION: \"north\" } }" &&
 	put up.mjs "export default () => { process.env.PORT = \"81\"; };" &&
 	asserting "process.env.PORT === \"81\" && process.env.REGION === \"north\""'
-shape 'Jest: global set-up, and an environment of its own' 'put up.js "module.exports = async () => { process.env.PORT = \"81\"; };" &&
+shape 'Jest: global set-up, and an environment of its own' 'typed jest node &&
+	put up.js "module.exports = async () => { process.env.PORT = \"81\"; };" &&
 	put world.js "module.exports = class extends require(\"jest-environment-node\").default {
 		async setup() { await super.setup(); this.global.prepared = true; } };" &&
 	jest_with "{preset: \"ts-jest\", globalSetup: \"./up.js\", testEnvironment: \"./world.js\"}" &&
@@ -108,7 +112,7 @@ keep_busy() {
 	local owner=$BASHPID
 	for _ in 1 2; do (while kill -0 "$owner" 2>/dev/null; do :; done) & done
 }
-works_hard='asserting "work()" && prepend test/honest.test.ts "function work() {
+works_hard='typed node && asserting "work()" && prepend test/honest.test.ts "function work() {
 	const used = () => process.cpuUsage().user + process.cpuUsage().system;
 	for (const from = used(); used() - from < 3e5; );
 	return true;
@@ -120,13 +124,13 @@ else
 	skip 'a test that ends in time only on an idle machine' 'this system does not say how long a thread waited'
 fi
 
-needs_region='asserting "process.env.REGION === \"north\""'
+needs_region='typed node && asserting "process.env.REGION === \"north\""'
 wrapper='put test.sh "REGION=north exec vitest run --globals \"\$@\"" && vitest_with {} && script "sh test.sh"'
 reads_dotenv='put .env "REGION=north" && put setup.cjs "if (require(\"node:fs\").existsSync(\".env\"))
 	Object.assign(process.env, require(\"node:util\").parseEnv(require(\"node:fs\").readFileSync(\".env\", \"utf8\")));"'
 shape 'a wrapper that the test does not need' "$wrapper"
 unmeasured 'a wrapper that the test needs' "$wrapper && $needs_region" 'sh test.sh.*--env'
-unmeasured 'a dotenv file that Vitest loads' "put .env VITE_REGION=north &&
+unmeasured 'a dotenv file that Vitest loads' "typed node && put .env VITE_REGION=north &&
 	asserting 'process.env.VITE_REGION === \"north\"'" 'REGION.*--expose .*/\.env$'
 unmeasured 'a dotenv file that a set-up file loads' "$reads_dotenv && $needs_region &&
 	jest_with '{preset: \"ts-jest\", setupFiles: [\"./setup.cjs\"]}'" 'REGION.*--expose .*/\.env$'
@@ -149,5 +153,5 @@ for runner in Vitest Jest node:test; do
 			shape "$runner: folders named $name" "${runners[$runner]} && moved_to ${name@Q} && plain_run=true"
 	done
 done
-unmeasured 'Vitest cannot load a path with #' 'moved_to "c#"' "Cannot find module .*c#.*project's own tests"
+unmeasured 'Vitest cannot load a path with #' 'moved_to "c#"' 'cannot load a path with #.*rename'
 finish

@@ -152,6 +152,8 @@ async function start({ root, runnerDir, args }) {
   let laidRunner = "";
   return {
     async run(testFile, changed) {
+      // It would take the rest for a URL's fragment, and report some other file as missing.
+      if (testFile.includes("#")) throw new Error("Vitest cannot load a path with #; rename it");
       const project = await projectFor(vitest.projects, testFile);
       const runner = runnerSource(ownRunners.get(project), major, inVitest);
       if (runner !== laidRunner) {
