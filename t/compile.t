@@ -49,6 +49,16 @@ check 'line separators that only the compiler counts move no error and no mutant
 	put src/label.ts "$odd $(cat src/label.ts)" && sc-compile <../in | diff - ../before &&
 	holds ".compile.errors | map(.line) == [2]" ../before
 '
+check 'a class that its own imports name is one class, so no error of the copy hides an invalid mutant' '
+	new_project && put src/weigh.ts "import type { Box } from \"./label\";
+export declare function weigh(box: Box, unit: \"g\"): number;" &&
+	put src/label.ts "import { weigh } from \"./weigh\";
+export class Box { private lid = 1; }
+export function label(n: number) { return weigh(new Box(), \"g\"); }" &&
+	candidate good "$good" | sc-compile >../out &&
+	id=$(mutants src/label.ts | jq "select(.family == \"StringLiteral\").id") &&
+	holds ".compile.ok and IN(.compile.invalid_mutants[]; $id)" ../out
+'
 check 'unused names and errors that were there make no mutant invalid' '
 	new_project "{\"noUnusedLocals\":true,\"noUnusedParameters\":true}" &&
 	put src/label.ts "export function label(n: number): void {

@@ -27,7 +27,7 @@ typedef struct {
 
 	/*
 	 * For a changed copy of the project's file at the same path: the LineRanges in which errors
-	 * are expected. The copy is checked beside that file, which stays as it is. nullptr for a
+	 * are expected. No other check sees the copy. nullptr for a
 	 * test.
 	 */
 	GArray *changed;

@@ -143,6 +143,16 @@ GPtrArray *modules_reached(const Project *project, const char *path)
 	return paths;
 }
 
+bool modules_is_in_cycle(const Project *project, const char *path)
+{
+	g_autoptr(GPtrArray) modules = walk(graph_of(project), path, imports_of);
+
+	array_each (Module, module, modules)
+		if (g_ptr_array_find(module->imports, modules->pdata[0], nullptr))
+			return true;
+	return false;
+}
+
 GPtrArray *modules_tests_reaching(const Project *project, const char *path)
 {
 	g_autoptr(GPtrArray) modules = walk(graph_of(project), path, importers_of);

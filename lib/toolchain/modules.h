@@ -10,6 +10,9 @@
  */
 GPtrArray *modules_reached(const Project *project, const char *path);
 
+/* True if one of the files that `path` imports leads back to it. */
+bool modules_is_in_cycle(const Project *project, const char *path);
+
 /* The project's test files that reach `path`, nearest first. The caller owns the array. */
 GPtrArray *modules_tests_reaching(const Project *project, const char *path);
 

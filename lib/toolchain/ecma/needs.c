@@ -118,6 +118,18 @@ static void find_for_test(const Project *project, Needs *needs)
 	needs->sharing_key = make_sharing_key(project, needs, foreign);
 }
 
+/*
+ * Beside a file that its own imports lead back to, a copy would declare each type a second time.
+ * The compiler then finds errors between the twins, or spends minutes on comparing them.
+ */
+static void find_for_copy(const Project *project, Needs *needs, const TextFile *copy)
+{
+	reach(project, needs, copy->path);
+	needs->alone = modules_is_in_cycle(project, copy->path) &&
+		       g_regex_match_simple("\\b(class|enum|interface)\\b|\\btype\\s+\\S+\\s*[=<]",
+					    copy->text, G_REGEX_RAW, 0);
+}
+
 Needs *needs_find(const Project *project, Check *check, GError **error)
 {
 	const TextFile *first = check->files->pdata[0];
@@ -135,7 +147,7 @@ Needs *needs_find(const Project *project, Check *check, GError **error)
 			  .reached =
 				  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr) };
 	if (check->changed)
-		reach(project, needs, first->path);
+		find_for_copy(project, needs, first);
 	else
 		find_for_test(project, needs);
 	return needs;

@@ -14,7 +14,7 @@ typedef struct {
 	Check *check;
 	Setting setting;
 	bool is_module;      /* otherwise its top-level names are global */
-	bool alone;          /* it, or something that it loads, may declare globals */
+	bool alone;          /* it must stand at its own path, where others would see it */
 	char *sharing_key;   /* tests with equal keys bring the same global types with them */
 	GHashTable *reached; /* the project's files that it imports, directly or not */
 } Needs;
