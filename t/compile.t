@@ -88,6 +88,16 @@ check 'ambient types are found in declarations, in source that is not imported, 
 	candidate all "$good const flag: keyof Flags = \"fast\"; it(\"x\", () => expect(BUILD).toBe(flag));" |
 	sc-compile >../out && outcomes ../out all:ok
 '
+check 'a member that some other file adds to an interface is required of a test too' '
+	new_project && put src/shapes.ts "export interface Box { width: number }" &&
+	put src/deep.ts "export {}; declare module \"./shapes\" { interface Box { depth: number } }" &&
+	put src/flags.d.ts "interface Flags { slow: 1 }" &&
+	put src/fast.ts "export {}; declare global { interface Flags { fast: 1 } }" && {
+		box="$good import type { Box } from \"./shapes\"; const box: Box ="
+		candidate flat "$box { width: 1 };" && candidate deep "$box { width: 1, depth: 1 };" &&
+			candidate slow "$good const flags: Flags = { slow: 1 };"
+	} | sc-compile >../out && outcomes ../out flat:compile_error deep:ok slow:compile_error
+'
 check 'installed types are read unasked only where the compiler would read them' '
 	new_project && with_installed_types && uses_installed_types >../in &&
 	sc-compile <../in >../unasked && outcomes ../unasked all:compile_error &&

@@ -15,7 +15,7 @@ const { pathToFileURL } = require("node:url");
  *
  * @typedef {object} Compiler
  * @property {any} names TypeFlags, SymbolFlags, SyntaxKind and their like.
- * @property {(config: string | undefined, file: string, test: string) => Opened} open
+ * @property {(config: string | undefined, file: string, test: string, ambient: string[]) => Opened} open
  * @property {(symbol: any) => any} declaration
  */
 
@@ -38,14 +38,13 @@ function classic(ts) {
     const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic() {} };
     const read = config && ts.getParsedCommandLineOfConfigFile(config, LENIENT, host);
     const json = { ...NO_CONFIG, ...LENIENT };
-    return read || { ...ts.convertCompilerOptionsFromJson(json, "."), fileNames: [] };
+    return read || ts.convertCompilerOptionsFromJson(json, ".");
   }
 
   /** @type {Compiler["open"]} */
-  function open(config, file, test) {
+  function open(config, file, test, ambient) {
     if (!configs.has(config)) configs.set(config, readConfig(config));
-    const { options, fileNames } = configs.get(config);
-    const ambient = fileNames.filter((/** @type {string} */ name) => /\.d\.[cm]?ts$/.test(name));
+    const { options } = configs.get(config);
     const host = ts.createCompilerHost(options);
     const read = host.getSourceFile;
     let testText = "";
@@ -91,13 +90,8 @@ function native(sync, ast) {
   let opened = 0;
 
   /** @type {Compiler["open"]} */
-  function open(config, file, test) {
+  function open(config, file, test, ambient) {
     const own = path.join(path.dirname(config ?? file), `tsconfig.sidecrew-${opened++}.json`);
-    const ambient = config
-      ? api
-          .parseConfigFile(config)
-          .fileNames.filter((/** @type {string} */ name) => /\.d\.[cm]?ts$/.test(name))
-      : [];
     const compilerOptions = { ...(config ? {} : NO_CONFIG), ...LENIENT };
     const files = [file, test, ...ambient];
 

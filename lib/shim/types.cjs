@@ -1,6 +1,7 @@
 // Answers the builtin worker's questions about types, from the project's own compiler.
 // Usage: node types.cjs TYPESCRIPT_FOLDER. Each line on descriptor 3 gets one line back:
-//   {open: file, test, config}   {exports: [{name, type}]}
+//   {open: file, test, config, ambient}
+//                                {exports: [{name, type}]}
 //   {describe: type}             one level of that type
 //   {makers: type, limit}        {makers: [...]}
 //   {check: text}                {errors: [{line, message}]}, for a test file with that text
@@ -24,7 +25,9 @@ function answer(compiler, question) {
   if ("open" in question) {
     const file = path.resolve(question.open);
     const config = question.config ? path.resolve(question.config) : undefined;
-    walker = new Walker(compiler, compiler.open(config, file, path.resolve(question.test)), file);
+    const ambient = question.ambient.map((/** @type {string} */ name) => path.resolve(name));
+    const opened = compiler.open(config, file, path.resolve(question.test), ambient);
+    walker = new Walker(compiler, opened, file);
     return { exports: walker.exported() };
   }
   if ("describe" in question) return walker.describe(question.describe);

@@ -24,11 +24,41 @@ static void add_named_declarations(const Project *project, char **paths, GPtrArr
 	}
 }
 
+/* A match in a comment or a string counts, which only costs time. */
+static bool extends_foreign_interface(const Project *project, const char *file)
+{
+	g_autofree char *path = g_build_filename(project->root, file, nullptr);
+	g_autofree char *text = path_is_typescript(file) ? file_read(path, nullptr) : nullptr;
+	const char *from = text ? strstr(text, "declare") : nullptr;
+
+	return from && g_regex_match_simple("declare\\s+(global|module)\\b.*\\binterface\\b", from,
+					    G_REGEX_RAW | G_REGEX_DOTALL, 0);
+}
+
+/* The project's files that shape types even where nothing imports them. They are sought once. */
+static const GPtrArray *ambient_in(const Project *project)
+{
+	static GHashTable *known;
+
+	if (!known)
+		known = g_hash_table_new(nullptr, nullptr);
+	GPtrArray *files = g_hash_table_lookup(known, project);
+
+	if (files)
+		return files;
+	files = g_ptr_array_copy((GPtrArray *)project_declarations(project), nullptr, nullptr);
+	array_each (char, file, project_files(project))
+		if (extends_foreign_interface(project, file))
+			g_ptr_array_add(files, file);
+	g_hash_table_insert(known, (void *)project, files);
+	return files;
+}
+
 GPtrArray *program_ambient_files(const Project *project, const Tsconfig *base)
 {
 	GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
 
-	array_each (char, file, project_declarations(project)) {
+	array_each (char, file, ambient_in(project)) {
 		g_autofree char *path = g_build_filename(project->root, file, nullptr);
 
 		if (!base || tsconfig_includes(base, path))

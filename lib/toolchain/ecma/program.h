@@ -20,7 +20,10 @@ typedef struct {
  */
 char *program_put_config(const Project *project, const Program *program, GPtrArray *files);
 
-/* The declaration files that base includes, and that nothing need import. The caller owns them. */
+/*
+ * The files that base includes and that count though nothing imports them: declaration files, and
+ * source that adds to an interface of another module or a global one. The caller owns them.
+ */
 GPtrArray *program_ambient_files(const Project *project, const Tsconfig *base);
 
 /* The major version of the project's compiler; 0 if it has none. */

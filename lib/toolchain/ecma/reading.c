@@ -143,6 +143,20 @@ static void add_test_support(Layout *layout)
 			g_ptr_array_add(layout->roots, g_strdup(file));
 }
 
+static void lay_ambient(Layout *layout, const Tsconfig *base)
+{
+	g_autoptr(GPtrArray) ambient = program_ambient_files(layout->project, base);
+
+	array_each (char, file, ambient) {
+		if (path_is_declaration(file))
+			continue;
+		g_autoptr(GPtrArray) reached = modules_reached(layout->project, file);
+
+		array_each (char, path, reached)
+			lay_unchecked(layout, path);
+	}
+}
+
 static void lay_imported(Layout *layout, const GPtrArray *checks, bool whole)
 {
 	array_each (Needs, needs, checks) {
@@ -299,6 +313,7 @@ Reading *reading_take(const Project *project, const Setting *setting, const GPtr
 		add_test_support(&layout);
 	lay_own(&layout, CANARY_FILE, canary_text(project, setting));
 	lay_imported(&layout, checks, whole);
+	lay_ambient(&layout, setting->base);
 	g_autofree char *config = program_put_config(
 		project, &(Program){ .base = setting->base, .roots = roots, .whole = whole },
 		files);

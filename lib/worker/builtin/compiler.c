@@ -4,6 +4,7 @@
 #include "base/lines.h"
 #include "base/text.h"
 #include "project/tsconfig.h"
+#include "toolchain/ecma/program.h"
 #include "toolchain/launch.h"
 
 enum {
@@ -83,8 +84,12 @@ cJSON *compiler_open(const Project *project, const char *file, const char *test_
 	const Tsconfig *config = tsconfig_governing(project, test_path, file, &error);
 	g_autofree char *config_path =
 		config ? path_relative(config->path, project->root) : nullptr;
+	g_autoptr(GPtrArray) ambient = program_ambient_files(project, config);
 	cJSON *question = cJSON_CreateObject();
+	cJSON *list = cJSON_AddArrayToObject(question, "ambient");
 
+	array_each (char, path, ambient)
+		json_append_str(list, path);
 	if (!kept.jail || kept.project != project)
 		start(project);
 	json_set_str(question, "open", file);
